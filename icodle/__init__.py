@@ -1,0 +1,33 @@
+"""Find cognitive distortions in text, and train the models that do."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from icodle.errors import IcodleError
+    from icodle.estimator import TextClassifier
+    from icodle.experiments.train import train
+    from icodle.inference.analysis import Analysis
+    from icodle.inference.folder import load
+    from icodle.inference.model import Model
+
+__all__ = ["Analysis", "IcodleError", "Model", "TextClassifier", "load", "train"]
+
+# Each name is imported on first use, so that inference never pays for what training needs.
+_HOMES = {
+    "Analysis": "inference.analysis",
+    "IcodleError": "errors",
+    "Model": "inference.model",
+    "TextClassifier": "estimator",
+    "load": "inference.folder",
+    "train": "experiments.train",
+}
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'icodle' has no attribute {name!r}")
+    return getattr(import_module(f"icodle.{_HOMES[name]}"), name)

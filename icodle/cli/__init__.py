@@ -1,0 +1,47 @@
+"""The `icodle` command. Each subcommand imports what it needs only when it runs."""
+
+import os
+import signal
+import sys
+
+import typer
+
+from icodle.cli import analyze, data, embeddings, evaluate, export, schema, train
+from icodle.errors import IcodleError
+
+app = typer.Typer(
+    help="Find cognitive distortions in text, and train the models that do.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Tracebacks with local variables would print users' text.
+    pretty_exceptions_enable=False,
+)
+app.command()(analyze.analyze)
+app.command()(train.train)
+app.command()(evaluate.evaluate)
+app.command()(export.export)
+app.command()(schema.schema)
+app.add_typer(data.app, name="data")
+app.add_typer(embeddings.app, name="embeddings")
+
+
+def main() -> None:
+    # Being told to stop unwinds like Ctrl-C, so that half-written folders are removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="icodle")
+    except IcodleError as error:
+        _stop(str(error), 2)
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        _stop(f"{place}{error.strerror or error}.", 2)
+    except SystemExit as stop:
+        if stop.code == 128 + signal.SIGINT:
+            _stop("Interrupted. Nothing was left half-written.", stop.code)
+        raise
+
+
+def _stop(message: str, status: int) -> None:
+    print(message, file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""Tables, labelled rows, splits and the named data sets."""

@@ -1,0 +1,109 @@
+"""The set of labels, and the many ways to spell each."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from icodle.data.rows import Row
+from icodle.data.tables import column_key
+from icodle.errors import IcodleError, suggest
+from icodle.forms import FORMS, find_form
+
+NONE = "none"
+MOST_LABELS = 1_000
+_NONE_WORDS = {NONE, "no distortion", "no distortions", "undistorted", "not distorted"}
+
+
+@dataclass(frozen=True)
+class LabelSet:
+    names: tuple[str, ...]
+    has_none: bool
+    """Whether a text can have no label at all."""
+
+    @property
+    def are_forms(self) -> bool:
+        return 2 * sum(name in FORMS for name in self.names) > len(self.names)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return (*self.names, NONE) if self.has_none else self.names
+
+
+def _spellings(row: Row) -> tuple[str, ...]:
+    return (*(row.labels or ()), *row.votes)
+
+
+def _none_words(own: Iterable[str]) -> set[str]:
+    return _NONE_WORDS | {column_key(word) for word in own}
+
+
+def _parts(spelling: str) -> list[str]:
+    return [part.strip() for part in spelling.split(",") if part.strip()]
+
+
+def find_labels(
+    rows: Sequence[Row], classes: Sequence[str] = (), none: Iterable[str] = ()
+) -> LabelSet:
+    """The labels that the rows use: forms if most are forms, and otherwise the user's own."""
+    none_words = _none_words(none)
+    written = Counter(spelling for row in rows for spelling in _spellings(row))
+    alone = {column_key(spelling) for spelling in written}
+    counts: Counter[str] = Counter()
+    for spelling, number in written.items():
+        parts = _parts(spelling)
+        is_list = any(column_key(part) in alone or find_form(part) for part in parts)
+        counts.update(dict.fromkeys(parts if is_list else [spelling], number))
+    has_none = any(row.labels == () for row in rows) or bool(none_words & alone)
+    used = [name for name in classes or counts if column_key(name) not in none_words]
+
+    forms = [find_form(name) for name in used]
+    if 2 * sum(map(bool, forms)) > len(forms) or (len(used) == 2 and any(forms) and not classes):
+        extra = [name for name in used if classes and not find_form(name)]
+        return LabelSet((*(key for key in FORMS if key in forms), *extra), has_none)
+    commonest = {column_key(name): name for name in sorted(used, key=counts.__getitem__)}
+    if len(commonest) > MOST_LABELS:
+        raise IcodleError(
+            f"{rows[0].source}: {len(commonest):,} different labels; the limit is "
+            f"{MOST_LABELS:,}. Check that data.labels names the right column."
+        )
+    return LabelSet(tuple(used if classes else sorted(commonest.values())), has_none)
+
+
+def spell_labels(rows: Iterable[Row], labels: LabelSet, none: Iterable[str] = ()) -> list[Row]:
+    """The labelled rows, with every label and vote under its name in `labels`."""
+    known = dict.fromkeys(_none_words(none), NONE) | {column_key(n): n for n in labels.names}
+
+    @cache
+    def names(spelling: str) -> tuple[str, ...]:
+        name = known.get(column_key(spelling)) or find_form(spelling) or spelling
+        if name in labels.classes:
+            return (name,)
+        if len(parts := _parts(spelling)) > 1:
+            return tuple(name for part in parts for name in names(part))
+        if name == NONE or name in FORMS:
+            raise LookupError(f'the label "{name}" is not one that the model is trained on.')
+        hint = suggest(spelling.lower(), FORMS if labels.are_forms else labels.names)
+        raise LookupError(
+            f'unknown label "{spelling[:60]}". {hint} A new label goes in data.classes, and a '
+            'word for "no label" in data.none.'
+        )
+
+    spelt = []
+    for row in rows:
+        if row.labels is None and not row.votes:
+            continue
+        try:
+            votes: Counter = Counter()
+            for spelling, number in row.votes.items():
+                votes.update(dict.fromkeys(names(spelling), number))
+            given = [name for spelling in row.labels or () for name in names(spelling)]
+            if row.labels is None:
+                given = [votes.most_common(1)[0][0]]
+            own = tuple(name for name in dict.fromkeys(given) if name != NONE)
+            if not own:
+                names(NONE)
+        except LookupError as error:
+            raise IcodleError(f"{row.place}: {error}") from None
+        spelt.append(replace(row, labels=own, votes=dict(votes)))
+    return spelt

@@ -1,0 +1,140 @@
+"""Labelled rows, from any table."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from icodle.data.documents import read_texts, row_id
+from icodle.data.settings import Columns
+from icodle.data.tables import Record, cell_text, column_key, find_column
+from icodle.errors import IcodleError, suggest
+from icodle.forms import find_form
+
+LABEL_COLUMNS = (
+    *("labels", "label", "dominant distortion", "distortions", "distortion", "form", "forms"),
+    *("cognitive distortion", "class", "category", "target", "tags", "sentiment"),
+)
+GROUP_COLUMNS = ("group", "author", "user", "writer", "user id", "author id", "participant")
+PARTS = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
+    ("dev", "val", "valid", "validation"), "dev"
+)
+_YES, _NO = {"1", "true", "yes", "y", "x"}, {"0", "false", "no", "n"}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    id: str
+    text: str
+    labels: tuple[str, ...] | None
+    """The main one first. Empty where none applies, and None where the row is unlabelled."""
+    votes: dict[str, float] = field(default_factory=dict)
+    group: str | None = None
+    span: tuple[int, int] | None = None
+    risk: bool | None = None
+    part: str | None = None
+    """train, dev or test, where the source fixes it."""
+    source: str = ""
+    number: int = 0
+
+    @property
+    def place(self) -> str:
+        return f"{self.source}, row {self.number}"
+
+    @property
+    def writer(self) -> str:
+        return self.group or self.text
+
+
+def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    """The rows that have text, with their labels still spelt as in the file."""
+    for record, text in read_texts(path, columns.text):
+        if text.strip():
+            try:
+                yield _row(path, record, text, columns)
+            except (ValueError, TypeError) as error:
+                raise IcodleError(f"{path}, row {record.number}: {error}") from None
+
+
+def _row(path: Path, record: Record, text: str, columns: Columns) -> Row:
+    cells = record.cells
+    group = _named(cells, columns.group) if columns.group else find_column(cells, GROUP_COLUMNS)
+    risk = cell_text(cells.get("risk")).strip().lower()
+    return Row(
+        id=row_id(record) or f"{path.name}:{record.number}",
+        text=text,
+        labels=_labels(cells, columns),
+        votes=_votes(cells, columns),
+        group=column_key(cell_text(cells.get(group or ""))) or None,
+        span=_span(cells, text),
+        risk=risk in _YES if risk in _YES | _NO else None,
+        part=PARTS.get(column_key(cells.get("split") or cells.get("sheet"))),
+        source=path.name,
+        number=record.number,
+    )
+
+
+def _named(cells: dict[str, Any], name: str) -> str:
+    if (key := column_key(name)) not in cells:
+        raise ValueError(f'there is no column "{name}". {suggest(key, cells)}')
+    return key
+
+
+def _parse(cell: Any) -> Any:
+    """A list or mapping that was typed into a cell, as JSON or as Python prints it."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("[", "{")):
+        try:
+            return msgspec.json.decode(cell if '"' in cell else cell.replace("'", '"'))
+        except msgspec.DecodeError:
+            return cell.strip().strip("[]")
+    return cell
+
+
+def _names(cell: Any) -> list[str]:
+    cell = _parse(cell)
+    if isinstance(cell, list):
+        return [cell_text(name).strip() for name in cell] or ["none"]
+    return [name.strip() for name in re.split(r"[;|\n]", cell_text(cell)) if name.strip()]
+
+
+def _label_columns(cells: dict[str, Any]) -> list[str]:
+    if main := find_column(cells, LABEL_COLUMNS):
+        return [main, *(key for key in cells if key.startswith("secondary distortion"))]
+    return [key for key in cells if find_form(key)]
+
+
+def _labels(cells: dict[str, Any], columns: Columns) -> tuple[str, ...] | None:
+    keys = [_named(cells, name) for name in columns.labels] or _label_columns(cells)
+    marks = {key: cell_text(cells[key]).strip().lower() for key in keys}
+    if len(keys) > 1 and any(marks.values()) and set(marks.values()) <= _YES | _NO | {""}:
+        return tuple(key for key in keys if marks[key] in _YES)
+    return tuple(name for key in keys for name in _names(cells[key])) or None
+
+
+def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
+    votes: Counter = Counter()
+    for key in [_named(cells, name) for name in columns.votes] or ["votes"]:
+        cell = _parse(cells.get(key))
+        if not isinstance(cell, dict):
+            votes.update(_names(cell))
+            continue
+        for name, number in cell.items():
+            if not re.fullmatch(r"\d+(\.\d+)?", str(number or 0)):
+                raise ValueError(f'the votes for "{name}" must be a number, 0 or more.')
+            votes[name] += float(number or 0)
+    return dict(+votes)
+
+
+def _span(cells: dict[str, Any], text: str) -> tuple[int, int] | None:
+    span = _parse(cells.get("span") or cells.get("distorted part"))
+    if isinstance(span, list):
+        if len(span) != 2 or not 0 <= int(span[0]) < int(span[1]) <= len(text):
+            raise ValueError(f"the span must be [start, end] within {len(text)} characters.")
+        return int(span[0]), int(span[1])
+    quoted = cell_text(span).strip()
+    start = text.find(quoted) if quoted else -1
+    return (start, start + len(quoted)) if start >= 0 else None

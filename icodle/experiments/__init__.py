@@ -1,0 +1,1 @@
+"""The YAML schema, one run, compare and tune."""

@@ -1,0 +1,1 @@
+"""Token rules, vocabularies and sentences."""

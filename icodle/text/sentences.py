@@ -1,0 +1,97 @@
+"""Sentence boundaries, in text as people type it.
+
+sentencex knows abbreviations and quotations. Lines and missing spaces are handled here.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import sentencex
+
+MOST_WORDS = 64
+"""A sentence model takes a text of up to this many words whole."""
+
+Span = tuple[int, int]
+
+_BREAKS = "\n\r\x0b\x0c\x85\u2028\u2029"
+_UNUSUAL = re.compile(f"[{_BREAKS}\ud800-\udfff]|[.!?][A-Za-z]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_BULLET = re.compile(r"\s*(?:[-*+•–—>#]+\s|[•⁃▪◦]|\w{1,2}[.)]\s|\[[ x]\])")
+_FINISHED = re.compile(r"[.!?…][\"'”’)]*\s*$")
+_UNFINISHED = re.compile(r"\b(?:a|an|the|and|or|but|of|my|your|their|our|because|than|I)\s*$")
+_CHUNK_WITH_STOP = re.compile(r"(?<!\S)\S{2,80}?[.!?][A-Za-z]\S*")
+_GLUED_STOP = re.compile(r"(?<=[a-z]{2})[.!?](?=[A-Za-z])|(?<=[A-Z]{3})[.!?](?=[A-Za-z])")
+_ADDRESS_OR_TITLE = re.compile(
+    r"[@/\\]|^www\.|\.(?:com|org|net|edu|gov|io|co|uk|txt|pdf|docx?|xlsx?|csv|jpe?g|png|js|py)\b"
+    r"|^(?:mrs?|ms|dr|st|prof|ph|vs)\.",
+    re.IGNORECASE,
+)
+
+
+def is_short(text: str) -> bool:
+    return len(text) <= 2 * MOST_WORDS or len(text.split(None, MOST_WORDS)) <= MOST_WORDS
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Each sentence's start and end in code points. Only white space lies between them."""
+    if not _UNUSUAL.search(text):
+        return _segment(text, 0)
+    text = _SURROGATE.sub("\ufffd", text)
+    cuts = sorted({0, *_line_ends(text), *_glued_stops(text), len(text)})
+    unwrapped = re.sub(f"[{_BREAKS}]", " ", text)
+    return [span for start, end in pairwise(cuts) for span in _segment(unwrapped[start:end], start)]
+
+
+def split_sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def _segment(block: str, offset: int) -> list[Span]:
+    spans, end = [], 0
+    for piece in sentencex.segment("en", block):
+        if sentence := piece.strip():
+            start = block.index(sentence, end)
+            end = start + len(sentence)
+            spans.append((offset + start, offset + end))
+    return spans
+
+
+def _glued_stops(text: str) -> Iterator[int]:
+    """Where a sentence follows a full stop with no space: `i failed.nobody cares`."""
+    for chunk in _CHUNK_WITH_STOP.finditer(text):
+        if not _ADDRESS_OR_TITLE.search(chunk[0]):
+            yield from (chunk.start() + stop.end() for stop in _GLUED_STOP.finditer(chunk[0]))
+
+
+def _line_ends(text: str) -> Iterator[int]:
+    """The line breaks that the writer meant, and not those of a hard-wrapped paragraph."""
+    position = 0
+    paragraph: list[str] = []
+    for line in [*text.splitlines(keepends=True), ""]:
+        if line.strip():
+            paragraph.append(line)
+            continue
+        for own, wrapped in zip(paragraph, _wrapped(paragraph), strict=True):
+            position += len(own)
+            if not wrapped:
+                yield position
+        position += len(line)
+        paragraph = []
+
+
+def _wrapped(paragraph: list[str]) -> Iterator[bool]:
+    """For each line, whether it may run on into the next."""
+    if not paragraph:
+        return
+    lines = [line.rstrip() for line in paragraph]
+    width = max(map(len, lines))
+    punctuated = bool(_FINISHED.search(lines[-1][-8:]))
+    capitalised = lines[0].lstrip()[0].isupper()
+    for line, following in pairwise(lines):
+        word = following.split(None, 1)[0]
+        full = 30 <= width <= 120 and len(line) + len(word) + 1 >= width
+        runs_on = punctuated and (full or (capitalised and word[0].islower()))
+        hangs = line.endswith(",") and word[0].islower() or bool(_UNFINISHED.search(line[-12:]))
+        yield (runs_on or hangs) and not _BULLET.match(following) and line.lstrip()[0] != "#"
+    yield False
