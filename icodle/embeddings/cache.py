@@ -1,0 +1,83 @@
+"""Parsed vectors on disk. Words, index and matrix are all memory-mapped."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from icodle.embeddings.vectors import Vectors, index_entries
+from icodle.files import cache_folder, fingerprint, staged
+
+# Raise this when the layout, or what a file is parsed to, changes.
+VERSION = 1
+
+Parser = Callable[[], AbstractContextManager[Iterator[Vectors]]]
+"""Opens a source, to give its vectors a batch at a time."""
+
+
+@dataclass(frozen=True, eq=False)
+class StoredWords(Sequence[str]):
+    """Words laid end to end as UTF-8, and decoded only when asked for."""
+
+    text: memoryview
+    offsets: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, position: Any) -> Any:
+        row = range(len(self))[position]
+        if isinstance(row, range):
+            return [self[each] for each in row]
+        return str(self.text[self.offsets[row] : self.offsets[row + 1]], "utf-8")
+
+
+def cache_entry(source: object, state: object) -> Path:
+    """Where the vectors of `source` are kept for as long as its `state` stays the same."""
+    return cache_folder("vectors") / fingerprint(source) / fingerprint(state, VERSION)
+
+
+def cached(entry: Path, parse: Parser) -> Vectors:
+    if not entry.is_dir():
+        from filelock import FileLock
+
+        # The runs of a comparison start together, and only one of them should parse.
+        with FileLock(entry.parent.with_suffix(".lock")):
+            if not entry.is_dir():
+                shutil.rmtree(entry.parent, ignore_errors=True)  # The source's earlier states.
+                with parse() as batches, staged(entry) as folder:
+                    _store(batches, folder)
+    return _mapped(entry)
+
+
+def _store(batches: Iterable[Vectors], folder: Path) -> None:
+    folder.mkdir()
+    lengths, entries, count = [np.zeros(1, np.int64)], [], 0
+    with (folder / "words").open("wb") as text, (folder / "matrix").open("wb") as matrix:
+        for batch in batches:
+            encoded = [word.encode() for word in batch.words]
+            text.write(b"".join(encoded))
+            matrix.write(np.ascontiguousarray(batch.matrix, "<f4").data)
+            lengths.append(np.fromiter(map(len, encoded), np.int64))
+            entries.append(index_entries(batch.words, count))
+            count += len(encoded)
+    np.save(folder / "offsets.npy", np.concatenate(lengths).cumsum())
+    np.save(folder / "index.npy", np.sort(np.concatenate(entries)))
+    about = {"format": batch.format, "shape": [count, batch.width]}
+    (folder / "about.json").write_text(json.dumps(about))
+
+
+def _mapped(folder: Path) -> Vectors:
+    about = json.loads((folder / "about.json").read_text())
+    text = np.memmap(folder / "words", mode="r")
+    matrix = np.memmap(folder / "matrix", "<f4", "r", shape=tuple(about["shape"]))
+    # A plain view of a memmap is several times quicker to index.
+    offsets, index = (
+        np.asarray(np.load(folder / name, mmap_mode="r")) for name in ("offsets.npy", "index.npy")
+    )
+    return Vectors(StoredWords(text.data, offsets), matrix, about["format"], index)
