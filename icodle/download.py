@@ -66,6 +66,6 @@ def _fetch(url: str, destination: str, _pooch: object) -> None:
         try:
             HTTPDownloader(progressbar=bar, chunk_size=CHUNK_BYTES)(url, destination, None)
         except HTTPError as error:
-            raise ConnectionError(f"HTTP status {error.response.status_code}") from None
+            raise ConnectionError(str(error).partition(" for url")[0]) from None
         except RequestException:
             raise ConnectionError("the server could not be reached, or broke off") from None

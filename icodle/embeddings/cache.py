@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,35 @@ class StoredWords(Sequence[str]):
         return str(self.text[self.offsets[row] : self.offsets[row + 1]], "utf-8")
 
 
+class StoredVectors(Vectors):
+    def __init__(self, folder: Path) -> None:
+        about = json.loads((folder / "about.json").read_text())
+        text = np.memmap(folder / "words", mode="r")
+        matrix = np.memmap(folder / "matrix", "<f4", "r", shape=tuple(about["shape"]))
+        words = StoredWords(text.data, _mapped(folder / "offsets.npy"))
+        super().__init__(words, matrix, about["format"])
+        self._folder = folder
+
+    @cached_property
+    def _index(self) -> np.ndarray:
+        return _mapped(self._folder / "index.npy")
+
+    def _take(self, rows: np.ndarray) -> np.ndarray:
+        # Touching one mapped row makes up to 2 MB around it resident, so a few thousand
+        # scattered words would bring in the whole matrix.
+        taken = np.empty((len(rows), self.width), self.matrix.dtype)
+        with (self._folder / "matrix").open("rb", buffering=0) as file:
+            for row, vector in zip(rows.tolist(), taken, strict=True):
+                file.seek(row * vector.nbytes)
+                file.readinto(vector.data)
+        return taken
+
+
+def _mapped(path: Path) -> np.ndarray:
+    # A plain view of a memmap is quicker to index.
+    return np.asarray(np.load(path, mmap_mode="r"))
+
+
 def cache_entry(source: object, state: object) -> Path:
     """Where the vectors of `source` are kept for as long as its `state` stays the same."""
     return cache_folder("vectors") / fingerprint(source) / fingerprint(state, VERSION)
@@ -52,7 +82,7 @@ def cached(entry: Path, parse: Parser) -> Vectors:
                 shutil.rmtree(entry.parent, ignore_errors=True)  # The source's earlier states.
                 with parse() as batches, staged(entry) as folder:
                     _store(batches, folder)
-    return _mapped(entry)
+    return StoredVectors(entry)
 
 
 def _store(batches: Iterable[Vectors], folder: Path) -> None:
@@ -70,14 +100,3 @@ def _store(batches: Iterable[Vectors], folder: Path) -> None:
     np.save(folder / "index.npy", np.sort(np.concatenate(entries)))
     about = {"format": batch.format, "shape": [count, batch.width]}
     (folder / "about.json").write_text(json.dumps(about))
-
-
-def _mapped(folder: Path) -> Vectors:
-    about = json.loads((folder / "about.json").read_text())
-    text = np.memmap(folder / "words", mode="r")
-    matrix = np.memmap(folder / "matrix", "<f4", "r", shape=tuple(about["shape"]))
-    # A plain view of a memmap is several times quicker to index.
-    offsets, index = (
-        np.asarray(np.load(folder / name, mmap_mode="r")) for name in ("offsets.npy", "index.npy")
-    )
-    return Vectors(StoredWords(text.data, offsets), matrix, about["format"], index)

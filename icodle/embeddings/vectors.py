@@ -30,8 +30,6 @@ class Vectors:
     matrix: np.ndarray
     format: str = ""
     """The kind of file that they were read from, if any."""
-    stored_index: np.ndarray | None = None
-    """The words' sorted `index_entries`, where they are already known."""
 
     @property
     def width(self) -> int:
@@ -50,7 +48,7 @@ class Vectors:
         rows = self.rows(words)
         found = rows >= 0
         matrix = np.zeros((len(words), self.width), np.float32)
-        matrix[found] = self.matrix[rows[found]]
+        matrix[found] = self._take(rows[found])
         return matrix, found
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
@@ -82,9 +80,10 @@ class Vectors:
 
     @cached_property
     def _index(self) -> np.ndarray:
-        if self.stored_index is None:
-            return np.sort(index_entries(self.words))
-        return self.stored_index
+        return np.sort(index_entries(self.words))
+
+    def _take(self, rows: np.ndarray) -> np.ndarray:
+        return self.matrix[rows]
 
     def _best_row(self, word: str, candidates: list[int]) -> int:
         casings = [row for row in candidates if self.words[row].lower() == word.lower()]
