@@ -93,6 +93,7 @@ def test_fetched_vectors_open_by_name_without_the_server(host, served, monkeypat
     [
         ("glove-twiter-25", 'Did you mean "glove-twitter-25"'),
         ("randon", 'Did you mean "random"'),
+        ("random", "only as an experiment"),
         ("bert", "random, corpus, bundled, hf:OWNER/NAME"),
         ("/missing/glove.txt", "glove.txt: there is no such file"),
     ],

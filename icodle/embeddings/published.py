@@ -66,6 +66,11 @@ def open_vectors(source: str) -> Vectors:
     path = Path(source)
     if len(path.parts) > 1 or path.exists():
         return read_vectors(path)
+    if source in OTHER_SOURCES or source.startswith("hf:"):
+        raise IcodleError(
+            f'"{source}" works only as an experiment\'s embedding.source. '
+            "Give a vector file, or a name from `icodle embeddings list`."
+        )
     raise IcodleError(
         f'"{source}" is neither a file nor the name of published vectors. '
         + suggest(source, [*PUBLISHED, *OTHER_SOURCES])
