@@ -1,4 +1,4 @@
-"""Our corpus of the ten forms, model-written and model-labelled. README.md beside it is its card."""
+"""Our corpus of the ten forms: model-written and model-labelled. README.md is its card."""
 
 from collections.abc import Iterator
 from functools import cache
