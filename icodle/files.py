@@ -10,11 +10,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+import msgspec
+
 from icodle.errors import IcodleError
 
 # Other encodings are left out because short files are too easily mistaken for them.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 SAMPLE_BYTES = 16 * 2**20
+BUNDLED = Path(__file__).with_name("bundled")
+"""The model folder that ships with icodle."""
 
 
 def encoding_of(sample: bytes, place: object) -> str:
@@ -78,3 +82,8 @@ def staged(target: Path) -> Iterator[Path]:
         finally:
             if old.exists() and not target.exists():
                 old.rename(target)
+
+
+def write_json(path: Path, content: object) -> None:
+    """NaN, which JSON lacks, is written as null."""
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(content)) + b"\n")

@@ -70,7 +70,9 @@ def _rows_for(part: str, settings: DataSettings) -> list[Row]:
     return [row for row in rows if row.part in (None, "train") or not getattr(settings, row.part)]
 
 
-def make_dataset(rows: list[Row], settings: DataSettings) -> Dataset:
+def make_dataset(
+    rows: list[Row], settings: DataSettings, parts: tuple[str, ...] = ("test", "dev")
+) -> Dataset:
     """Name the labels, and split off the parts that the rows and settings do not fix."""
     place = ", ".join(Path(source).name for source in settings.train)
     labels = find_labels(rows, settings.classes, settings.none)
@@ -81,23 +83,25 @@ def make_dataset(rows: list[Row], settings: DataSettings) -> Dataset:
         )
     if len(labels.classes) < 2:
         raise IcodleError(f"{place}: every row has the same label. A model needs two or more.")
-    parts = _split(labelled, settings)
-    if empty := [part for part in PARTS if not parts[part]]:
+    split = _split(labelled, settings, parts)
+    if empty := [part for part in ("train", *parts) if not split[part]]:
         raise IcodleError(
             f"{place}: too few rows or groups to fill the {empty[0]} split. Add more, give "
             f"data.{empty[0]}, or set data.split_by: row."
         )
     return Dataset(
-        labels, parts["train"], parts["dev"], parts["test"], len(rows) - len(labelled), {}
+        labels, split["train"], split["dev"], split["test"], len(rows) - len(labelled), {}
     )
 
 
-def _split(rows: list[Row], settings: DataSettings) -> dict[str, list[Row]]:
+def _split(
+    rows: list[Row], settings: DataSettings, wanted: tuple[str, ...]
+) -> dict[str, list[Row]]:
     parts = {part: [row for row in rows if row.part == part] for part in ("dev", "test")}
     pool = [row for row in rows if row.part in (None, "train")]
     # With fixed parts in one source only, the rows of the others are still split.
     loose = any(row.part is None for row in pool)
-    needed = [p for p in ("test", "dev") if not getattr(settings, p) and (loose or not parts[p])]
+    needed = [p for p in wanted if not getattr(settings, p) and (loose or not parts[p])]
     if settings.folds:
         pool, parts, needed = rows, {"dev": [], "test": []}, ["test", "dev"]
     if not needed or not pool:

@@ -1,0 +1,39 @@
+"""Running Keras networks on batches of varying length, on any backend."""
+
+from collections.abc import Iterator
+
+import keras
+import numpy as np
+
+from icodle.text.sequences import Sequences
+
+ON_TENSORFLOW = keras.backend.backend() == "tensorflow"
+COMPILES_EACH_SHAPE = keras.backend.backend() == "jax"
+BATCH_TOKENS = 32_768 if COMPILES_EACH_SHAPE else 2_048
+
+
+def padded_width(length: int) -> int:
+    """JAX compiles a network again for each new shape, so there it gets only a few."""
+    return max(32, 1 << int(length - 1).bit_length()) if COMPILES_EACH_SHAPE else int(length)
+
+
+def padded_batch(inputs: Sequences, rows: np.ndarray, size: int) -> np.ndarray:
+    """The rows, repeated up to `size` where the backend wants a fixed shape."""
+    rows = np.resize(rows, size) if COMPILES_EACH_SHAPE else rows
+    return inputs.padded(rows, padded_width(inputs.lengths[rows].max()))
+
+
+def apply(network: keras.Model, inputs: Sequences) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Row numbers and the network's output for them, a batch at a time."""
+    network.jit_compile = COMPILES_EACH_SHAPE
+    for rows in inputs.batches(BATCH_TOKENS, padded_width):
+        size = max(1, BATCH_TOKENS // max(1, padded_width(inputs.lengths[rows[0]])))
+        yield rows, network.predict_on_batch(padded_batch(inputs, rows, size))[: len(rows)]
+
+
+def outputs(network: keras.Model, inputs: Sequences) -> np.ndarray:
+    """(texts, outputs)."""
+    result = np.empty((len(inputs), network.output_shape[-1]), np.float32)
+    for rows, batch in apply(network, inputs):
+        result[rows] = batch
+    return result

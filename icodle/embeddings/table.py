@@ -1,0 +1,95 @@
+"""A model's vocabulary, and the vectors that it starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from icodle.embeddings.cbow import train_cbow
+from icodle.embeddings.published import open_vectors
+from icodle.embeddings.settings import EmbeddingSettings
+from icodle.embeddings.vectors import Vectors
+from icodle.files import BUNDLED
+from icodle.text.settings import TextSettings
+from icodle.text.vocabulary import PADDING, RESERVED, Vocabulary, shared_terms
+
+FILE = "vectors.npy"
+DEFAULT_WIDTH = 100
+SPREAD = 0.25
+"""Every source is scaled to this root mean square, so that one learning rate suits them all."""
+
+
+@dataclass(frozen=True, eq=False)
+class WordTable:
+    vocabulary: Vocabulary
+    matrix: np.ndarray
+    """(words, width)."""
+
+    def save(self, folder: Path) -> None:
+        self.vocabulary.save(folder)
+        np.save(folder / FILE, self.matrix)
+
+    @classmethod
+    def load(cls, folder: Path) -> "WordTable":
+        return cls(Vocabulary.load(folder), np.load(folder / FILE))
+
+    def pooled(self, texts: Sequence[str]) -> np.ndarray:
+        """(texts, width): the mean of each text's word vectors."""
+        rows = self.vocabulary.encode(texts)
+        return np.stack([self.matrix[ids].sum(axis=0) / max(1, len(ids)) for ids in rows])
+
+
+def build_table(
+    texts: Sequence[str], writers: Sequence[str], text: TextSettings, embedding: EmbeddingSettings
+) -> tuple[WordTable, float]:
+    """The table, and the share of the texts' tokens that got a vector from the source.
+
+    Apart from the source's most frequent words, it holds only words that several writers used.
+    """
+    rules = text.rules
+    sentences = rules.tokenize(list(texts))
+    own = shared_terms(sentences, writers, text.min_count)
+    vectors = _source(embedding, sentences, own, text.min_count)
+    frequent = [] if embedding.source == "corpus" else vectors.most_frequent(embedding.words)
+    public = [tokens[0] for tokens in rules.tokenize(frequent) if len(tokens) == 1]
+    vocabulary = Vocabulary(rules, [*own, *public])
+
+    matrix, found = vectors.lookup(vocabulary.words)
+    found[: len(RESERVED)] = False
+    if embedding.width and embedding.width < vectors.width and found.any():
+        matrix = _principal_components(matrix, found, embedding.width)
+    matrix = matrix * (SPREAD / np.sqrt(np.mean(matrix[found] ** 2)) if found.any() else 1)
+    missing = (np.count_nonzero(~found), matrix.shape[1])
+    matrix[~found] = np.random.default_rng(0).normal(0, SPREAD / 2, missing)
+    matrix[PADDING] = 0
+
+    ids = vocabulary.encode(texts).values
+    coverage = found[ids[ids != PADDING]]
+    return WordTable(vocabulary, matrix.astype(np.float32)), float(coverage.mean())
+
+
+def _source(
+    embedding: EmbeddingSettings, sentences: list[list[str]], own: list[str], min_count: int
+) -> Vectors:
+    width = embedding.width or DEFAULT_WIDTH
+    match embedding.source:
+        case "random":
+            return Vectors([RESERVED[PADDING]], np.zeros((1, width), np.float32))
+        case "corpus":
+            return train_cbow(sentences, width=width, seed=1, min_count=min_count)
+        case "bundled":
+            table = WordTable.load(BUNDLED)
+            return Vectors(table.vocabulary.words, table.matrix)
+        case name if name.startswith("hf:"):
+            from icodle.embeddings.encoder import open_encoder
+
+            return open_encoder(name).static_vectors(own, embedding.words)
+        case name:
+            return open_vectors(name)
+
+
+def _principal_components(matrix: np.ndarray, found: np.ndarray, width: int) -> np.ndarray:
+    centred = matrix - matrix[found].mean(axis=0)
+    _, _, directions = np.linalg.svd(centred[found].T @ centred[found])
+    return centred @ directions[:width].T

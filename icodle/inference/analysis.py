@@ -1,0 +1,68 @@
+"""What a model says about one text."""
+
+from collections.abc import Iterator
+from itertools import repeat
+from typing import Any
+
+import msgspec
+import numpy as np
+
+CANDIDATE = 0.25
+"""A label at least this likely is offered beside the likeliest."""
+
+
+class Word(msgspec.Struct, gc=False):
+    start: int
+    end: int
+    text: str
+    weight: float
+    """Its share of the evidence for the verdict."""
+
+
+class Verdict(msgspec.Struct, gc=False):
+    score: float
+    flagged: bool
+    label: str | None
+    risk: bool
+    readable: bool
+    candidates: list[str]
+    """If flagged, the labels that may apply, the likeliest first."""
+    probabilities: dict[str, float]
+
+
+class Sentence(Verdict, omit_defaults=True):
+    start: int
+    end: int
+    text: str
+    words: list[Word] | None = None
+    """The words behind the verdict, where an explanation was asked for."""
+
+
+class Analysis(Verdict):
+    id: str | None
+    sentences: list[Sentence]
+
+    def to_dict(self) -> dict[str, Any]:
+        return msgspec.to_builtins(self)
+
+
+def verdict_fields(outputs: dict[str, np.ndarray], labels: tuple[str, ...]) -> Iterator[tuple]:
+    """For each row of `verdicts`, the fields of a Verdict."""
+    probabilities, flagged = outputs["probabilities"], outputs["flagged"]
+    candidates: list[list[str]] = [[] for _ in flagged]
+    rows = np.flatnonzero(flagged)
+    likeliest = np.argsort(-probabilities[rows], axis=1)[:, :3].tolist()
+    counts = np.maximum((probabilities[rows] >= CANDIDATE).sum(axis=1), 1)
+    counts[outputs["label"][rows] == len(labels)] = 2
+    for row, order, count in zip(rows.tolist(), likeliest, counts.tolist(), strict=True):
+        candidates[row] = [labels[position] for position in order[:count]]
+    return zip(
+        outputs["score"].astype(float).round(6).tolist(),
+        flagged.tolist(),
+        map([*labels, None].__getitem__, outputs["label"].tolist()),
+        outputs["risk"].tolist(),
+        outputs["readable"].tolist(),
+        candidates,
+        map(dict, map(zip, repeat(labels), probabilities.astype(float).round(6).tolist())),
+        strict=True,
+    )

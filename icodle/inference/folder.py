@@ -1,0 +1,56 @@
+"""Loading a model folder, which runs no code from it."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from icodle.errors import IcodleError
+from icodle.files import BUNDLED, sha256
+from icodle.inference.manifest import FILE, FORMAT_VERSION, Manifest
+from icodle.inference.model import Model
+from icodle.inference.onnx import OnnxScorer
+from icodle.scoring import Scorer
+
+DETECTOR_FOLDER = "risk"
+
+# By manifest kind: a module and its scorer, imported only when a model needs it.
+SCORERS = {
+    "words": ("icodle.inference.onnx", "OnnxScorer"),
+    "encoder": ("icodle.networks.scorers", "EncoderScorer"),
+    "baseline": ("icodle.baselines.scorer", "BaselineScorer"),
+}
+
+
+def load(folder: str | os.PathLike[str] | None = None) -> Model:
+    """The model in a folder that `train` wrote, or the bundled one."""
+    path = BUNDLED if folder in (None, "bundled") else Path(folder or "").expanduser().absolute()
+    manifest = read_manifest(path)
+    for name, checksum in manifest.files.items():
+        if not (path / name).is_file() or sha256(path / name) != checksum:
+            raise IcodleError(f"{path / name}: missing or damaged. Copy the model folder again.")
+    module, name = SCORERS[manifest.kind]
+    scorer: Scorer = getattr(import_module(module), name).load(path)
+    detector = OnnxScorer.load(path / DETECTOR_FOLDER) if manifest.risk == "detector" else None
+    return Model(manifest, scorer, detector, path)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / FILE
+    if not path.is_file():
+        raise IcodleError(f"{folder}: not a model folder, as it has no {FILE}. `train` writes one.")
+    try:
+        stored = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+        version = stored.get("format_version")
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise IcodleError(f"{path}: format version {version} needs a newer icodle. Upgrade it.")
+        manifest = msgspec.convert(stored, Manifest)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise IcodleError(f"{path}: damaged ({error}). Copy the model folder again.") from None
+    if manifest.kind not in SCORERS:
+        raise IcodleError(
+            f'{path}: this icodle has no model of kind "{manifest.kind}". Upgrade it.'
+        )
+    return manifest

@@ -1,0 +1,64 @@
+"""The output formats of `icodle analyze`. Each streams."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, tee
+from typing import IO
+
+import msgspec
+
+from icodle.data.documents import Document
+from icodle.data.spreadsheets import write_rows
+from icodle.inference.analysis import Analysis
+from icodle.inference.model import Model
+from icodle.inference.wording import SUPPORT_NOTICE
+
+
+def with_texts(
+    model: Model, documents: Iterable[Document], explain: bool
+) -> Iterator[tuple[str, Analysis]]:
+    ours, theirs = tee(documents)
+    return zip((text for _, text in ours), model.analyze_many(theirs, explain=explain), strict=True)
+
+
+def write_jsonl(model: Model, documents: Iterable[Document], out: IO[str], explain: bool) -> None:
+    analyses, encoder = model.analyze_many(documents, explain=explain), msgspec.json.Encoder()
+    while batch := list(islice(analyses, 1_000)):
+        out.write(encoder.encode_lines(batch).decode())
+
+
+def write_csv(model: Model, documents: Iterable[Document], out: IO[str], explain: bool) -> None:
+    """A row for each document."""
+    header = [
+        "id",
+        "text",
+        "score",
+        "flagged",
+        "label",
+        "risk",
+        "readable",
+        *model.labels,
+        "notice",
+    ]
+    write_rows(out, [header])
+    rows = (
+        (
+            *(each.id, text, each.score, each.flagged, each.label, each.risk, each.readable),
+            *each.probabilities.values(),
+            SUPPORT_NOTICE if each.risk else "",
+        )
+        for text, each in with_texts(model, documents, explain=False)
+    )
+    write_rows(out, rows)
+
+
+def write_text(model: Model, documents: Iterable[Document], out: IO[str], explain: bool) -> None:
+    from icodle.inference.terminal import show
+
+    show(model, with_texts(model, documents, explain), out)
+
+
+WRITERS: dict[str, Callable[[Model, Iterable[Document], IO[str], bool], None]] = {
+    "text": write_text,
+    "jsonl": write_jsonl,
+    "csv": write_csv,
+}

@@ -1,0 +1,56 @@
+"""A network over word vectors, run by ONNX Runtime, with no TensorFlow in the process."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+import onnxruntime
+
+from icodle.text import vocabulary
+
+FILE = "network.onnx"
+BATCH_TOKENS = 2_048
+BLOCK_TEXTS = 4_096
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+
+
+class OnnxScorer:
+    kind: ClassVar[str] = "words"
+    FILES = (FILE, vocabulary.FILE, "vectors.npy", "network.json", "weights.npz")
+    """The last three are for Keras: fine-tuning and the SavedModel start from them."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.vocabulary = vocabulary.Vocabulary.load(folder)
+        options = onnxruntime.SessionOptions()
+        # The batches are too small to share out, so each core takes whole blocks of texts.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            (folder / FILE).read_bytes(), options, providers=["CPUExecutionProvider"]
+        )
+
+    def logits(self, texts: Sequence[str]) -> np.ndarray:
+        if len(texts) <= BLOCK_TEXTS:
+            return self._block(texts)
+        blocks = [texts[start : start + BLOCK_TEXTS] for start in range(0, len(texts), BLOCK_TEXTS)]
+        with ThreadPoolExecutor(CORES) as pool:
+            return np.concatenate(list(pool.map(self._block, blocks)))
+
+    def _block(self, texts: Sequence[str]) -> np.ndarray:
+        ids = self.vocabulary.encode(texts)
+        batches = list(ids.batches(BATCH_TOKENS))
+        logits = [self._session.run(None, {"ids": ids.padded(rows)})[0] for rows in batches]
+        return np.concatenate(logits)[np.concatenate(batches).argsort()]
+
+    def save(self, folder: Path) -> None:
+        for name in self.FILES:
+            shutil.copyfile(self.folder / name, folder / name)
+
+    @classmethod
+    def load(cls, folder: Path) -> "OnnxScorer":
+        return cls(folder)

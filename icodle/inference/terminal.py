@@ -1,0 +1,87 @@
+"""Analyses as highlighted text. A mark is always named as well as coloured."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import IO
+
+from rich.console import Console
+from rich.style import Style
+
+from icodle.forms import FORMS
+from icodle.inference.analysis import Analysis, Sentence
+from icodle.inference.model import Model
+from icodle.inference.wording import CAVEAT, SUPPORT_NOTICE, UNREADABLE, describe
+
+_COLOURS = ("yellow", "cyan", "magenta", "green", "blue")
+# Users' text must not be able to move the cursor, or to restyle the terminal.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def show(model: Model, analyses: Iterable[tuple[str, Analysis]], out: IO[str]) -> None:
+    console = Console(file=out)
+    coloured, width = console.is_terminal and not console.no_color, min(console.width, 100)
+    seen: dict[str, None] = {}
+    for position, (text, analysis) in enumerate(analyses):
+        heading = [("\n" * bool(position) + f"{analysis.id}: ", "dim")]
+        pieces = [*heading, *_pieces(model, text, analysis, width)]
+        out.write("".join([_paint(_CONTROLS.sub("", t), s if coloured else "") for t, s in pieces]))
+        seen |= dict.fromkeys(label for each in analysis.sentences for label in each.candidates)
+    legend = [f"{FORMS[key].name}: {FORMS[key].definition}" for key in seen if key in FORMS]
+    for line in ["", *legend, CAVEAT] if model.marks_risk else []:
+        out.write(_paint(textwrap.fill(line, width), "dim" if coloured else "") + "\n")
+
+
+@cache
+def _style(name: str) -> Style:
+    return Style.parse(name)
+
+
+def _paint(text: str, style: str) -> str:
+    return _style(style).render(text) if style else text
+
+
+def _pieces(model: Model, text: str, analysis: Analysis, width: int) -> Iterator[tuple[str, str]]:
+    """Texts and their styles."""
+    yield _summary(model, analysis) + "\n", "bold"
+    position = analysis.sentences[0].start if analysis.sentences else 0
+    for sentence in analysis.sentences:
+        yield text[position : sentence.start], ""
+        position = sentence.end
+        if sentence.risk:
+            yield sentence.text, "bold"
+            yield " [see the note below]", "dim"
+        elif sentence.flagged and model.manifest.has_none:
+            colour = _COLOURS[model.labels.index(sentence.candidates[0]) % len(_COLOURS)]
+            yield sentence.text, f"underline {colour}"
+            yield f" [{_tag(sentence)}]", colour
+        else:
+            yield sentence.text, ""
+    yield "\n", ""
+    if analysis.risk:
+        yield f"\n{textwrap.fill(SUPPORT_NOTICE, width)}\n", "bold"
+
+
+def _tag(sentence: Sentence) -> str:
+    words = ", ".join(f'"{word.text}"' for word in sentence.words or ())
+    return f"{describe(sentence)}; from {words}" if words else describe(sentence)
+
+
+def _summary(model: Model, analysis: Analysis) -> str:
+    if not analysis.sentences:
+        return "There is no text."
+    if analysis.risk:
+        return "Please read the note below."
+    if not analysis.readable:
+        return UNREADABLE
+    if not model.manifest.has_none:
+        return f"{describe(analysis)} ({max(analysis.probabilities.values()):.0%})"
+    if analysis.flagged:
+        return (
+            f"May show {describe(analysis)} ({analysis.score:.0%})"
+            if analysis.label
+            else (f"May show something, but {describe(analysis)} ({analysis.score:.0%})")
+        )
+    marked = any(sentence.flagged for sentence in analysis.sentences)
+    return "Nothing stands out" + (" in the whole, but see the marks." if marked else ".")

@@ -1,0 +1,63 @@
+"""The part of a network that lies above the token vectors."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import keras
+import numpy as np
+from keras import layers
+
+from icodle.files import write_json
+from icodle.networks import ARCHITECTURES
+from icodle.networks.layers import Mask
+from icodle.networks.settings import NetworkSettings
+
+SHAPE_FILE, WEIGHTS_FILE = "network.json", "weights.npz"
+
+
+def features(
+    vectors: keras.KerasTensor, mask: keras.KerasTensor, settings: NetworkSettings
+) -> keras.KerasTensor:
+    """(batch, tokens, width) and (batch, tokens, 1) -> (batch, features)."""
+    pooled = ARCHITECTURES[type(settings)](vectors, mask, settings)
+    pooled = layers.Dropout(settings.dropout)(layers.Activation(settings.activation)(pooled))
+    return layers.Dense(settings.hidden, settings.activation)(pooled) if settings.hidden else pooled
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    settings: NetworkSettings
+    network: keras.Model
+    """Vectors and their mask -> (batch, 2 + labels) logits, in the order of `icodle.scoring`."""
+
+    @classmethod
+    def new(cls, settings: NetworkSettings, width: int, labels: int) -> "Head":
+        inputs = [keras.Input((None, width)), keras.Input((None, 1))]
+        cap = keras.constraints.MaxNorm(settings.max_norm) if settings.max_norm else None
+        output = layers.Dense(2 + labels, kernel_constraint=cap)
+        return cls(settings, keras.Model(inputs, output(features(inputs[0], inputs[1], settings))))
+
+    def over_ids(self, ids: keras.KerasTensor, vectors: keras.KerasTensor) -> keras.KerasTensor:
+        return self.network([vectors, Mask()(ids)])
+
+    def over_vectors(self) -> keras.Model:
+        """A network for vectors that were computed beforehand, and are all zero for padding."""
+        vectors = keras.Input(self.network.input_shape[0][1:])
+        present = keras.ops.max(keras.ops.abs(vectors), axis=-1)
+        return keras.Model(vectors, self.over_ids(present, vectors))
+
+    def save(self, folder: Path) -> None:
+        width, labels = self.network.input_shape[0][-1], self.network.output_shape[-1] - 2
+        shape = {"settings": self.settings.model_dump(), "width": width, "labels": labels}
+        write_json(folder / SHAPE_FILE, shape)
+        np.savez(folder / WEIGHTS_FILE, *self.network.get_weights())
+
+    @classmethod
+    def load(cls, folder: Path) -> "Head":
+        shape = json.loads((folder / SHAPE_FILE).read_bytes())
+        kind = {each().type: each for each in ARCHITECTURES}[shape["settings"]["type"]]
+        head = cls.new(kind(**shape["settings"]), shape["width"], shape["labels"])
+        with np.load(folder / WEIGHTS_FILE) as weights:
+            head.network.set_weights(list(weights.values()))
+        return head

@@ -1,0 +1,79 @@
+"""Trained networks, run by Keras."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+import keras
+import numpy as np
+
+from icodle.embeddings.backend import outputs
+from icodle.embeddings.encoder import Encoder
+from icodle.embeddings.table import WordTable
+from icodle.networks.head import Head
+from icodle.networks.layers import Familiarity, Lookup
+from icodle.scoring import assume_familiar
+
+
+@dataclass(frozen=True, eq=False)
+class WordScorer:
+    """A network over word vectors. Once saved, ONNX Runtime runs it instead."""
+
+    kind: ClassVar[str] = "words"
+    table: WordTable
+    head: Head
+
+    @cached_property
+    def network(self) -> keras.Model:
+        """Token ids -> a scorer's whole matrix."""
+        ids = keras.Input((None,), dtype="int32")
+        logits = self.head.over_ids(ids, Lookup(self.table.matrix)(ids))
+        familiarity = Familiarity(self.table.vocabulary)(ids)
+        return keras.Model(ids, keras.layers.Concatenate()([logits, familiarity]))
+
+    def logits(self, texts: Sequence[str]) -> np.ndarray:
+        return outputs(self.network, self.table.vocabulary.encode(texts))
+
+    def save(self, folder: Path) -> None:
+        self.table.save(folder)
+        self.head.save(folder)
+
+    @classmethod
+    def load(cls, folder: Path) -> "WordScorer":
+        return cls(WordTable.load(folder), Head.load(folder))
+
+
+@dataclass(frozen=True, eq=False)
+class EncoderScorer:
+    """A network over a BERT-style encoder, frozen or fine-tuned."""
+
+    kind: ClassVar[str] = "encoder"
+    encoder: Encoder
+    head: Head
+
+    @cached_property
+    def network(self) -> keras.Model:
+        """Token ids -> logits."""
+        ids = keras.Input((None,), dtype="int32")
+        return keras.Model(ids, self.head.over_ids(ids, self.encoder.network(ids)))
+
+    @cached_property
+    def over_vectors(self) -> keras.Model:
+        return self.head.over_vectors()
+
+    def logits(self, texts: Sequence[str]) -> np.ndarray:
+        if self.encoder.cache_name:
+            logits = outputs(self.over_vectors, self.encoder.token_vectors(texts))
+        else:
+            logits = outputs(self.network, self.encoder.encode(texts))
+        return assume_familiar(logits, texts)
+
+    def save(self, folder: Path) -> None:
+        self.encoder.save(folder)
+        self.head.save(folder)
+
+    @classmethod
+    def load(cls, folder: Path) -> "EncoderScorer":
+        return cls(Encoder.load(folder), Head.load(folder))

@@ -1,0 +1,31 @@
+"""A BERT-style encoder, fine-tuned whole, under the mean of its token vectors."""
+
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from icodle.networks.pooling import mean_over_time
+from icodle.networks.settings import NetworkSettings
+from icodle.settings import Rate
+
+if TYPE_CHECKING:
+    from keras import KerasTensor
+
+
+class TransformerSettings(NetworkSettings):
+    type: Literal["transformer"] = "transformer"
+    activation: Literal["linear", "tanh", "relu"] = "linear"
+    dropout: Rate = 0.1
+    precision: Literal["float32", "mixed_bfloat16"] = "float32"
+    """bfloat16 is several times faster on a recent GPU, and agrees across batches only to 1e-2."""
+
+    defaults: ClassVar[dict[str, Any]] = {
+        "embedding.source": "hf:sentence-transformers/all-MiniLM-L6-v2",
+        "training.epochs": 3,
+        "training.batch_size": 32,
+        "training.learning_rate": 5e-5,
+        "training.schedule": "decay",
+    }
+
+
+def encode(vectors: "KerasTensor", mask: "KerasTensor", _: TransformerSettings) -> "KerasTensor":
+    """(batch, tokens, width) and (batch, tokens, 1) -> (batch, width)."""
+    return mean_over_time(vectors, mask)
