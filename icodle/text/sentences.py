@@ -92,6 +92,6 @@ def _wrapped(paragraph: list[str]) -> Iterator[bool]:
         word = following.split(None, 1)[0]
         full = 30 <= width <= 120 and len(line) + len(word) + 1 >= width
         runs_on = punctuated and (full or (capitalised and word[0].islower()))
-        hangs = line.endswith(",") and word[0].islower() or bool(_UNFINISHED.search(line[-12:]))
+        hangs = (line.endswith(",") and word[0].islower()) or bool(_UNFINISHED.search(line[-12:]))
         yield (runs_on or hangs) and not _BULLET.match(following) and line.lstrip()[0] != "#"
     yield False

@@ -1,0 +1,56 @@
+import io
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from icodle.cli.options import ModelFolder, TextColumn
+from icodle.errors import IcodleError
+
+
+class Format(StrEnum):
+    text = "text"
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+def analyze(
+    file: Annotated[
+        Path | None, Argument(help="A table, a .txt or .md file, or - for standard input.")
+    ] = None,
+    text: Annotated[str | None, Option(help="The text itself, in place of a file.")] = None,
+    model: ModelFolder = None,
+    format: Annotated[Format, Option(help="How to write the results.")] = Format.text,
+    column: TextColumn = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Give the words behind each verdict.")
+    ] = False,
+) -> None:
+    """Show which sentences may hold a distortion."""
+    from icodle.inference.folder import load
+    from icodle.inference.formats import WRITERS
+
+    documents = _documents(file, text, column)
+    WRITERS[format](load(model), documents, sys.stdout, explain)
+
+
+def _documents(
+    file: Path | None, text: str | None, column: str | None
+) -> Iterable[tuple[str, str]]:
+    from icodle.data.documents import read_documents
+    from icodle.files import encoding_of
+
+    if text is not None:
+        if file:
+            raise IcodleError("Give a file or --text, not both. Put the text in quotation marks.")
+        return [("1", text.encode(errors="replace").decode())]
+    if file and str(file) != "-":
+        return read_documents(file, column)
+    if not file and sys.stdin.isatty():
+        raise IcodleError('Give a file, - for standard input, or --text "...".')
+    piped = sys.stdin.buffer.read()
+    encoding = encoding_of(piped, "standard input")
+    return [("1", io.TextIOWrapper(io.BytesIO(piped), encoding, newline="").read())]

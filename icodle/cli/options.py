@@ -1,0 +1,22 @@
+"""Arguments and options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+ExperimentFile = Annotated[Path, Argument(metavar="EXPERIMENT.yaml", help="The experiment.")]
+Changes = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a setting, as in training.epochs=5."),
+]
+ModelFolder = Annotated[
+    Path | None,
+    Option("--model", metavar="DIR", help="A model folder; the bundled model by default."),
+]
+Out = Annotated[Path | None, Option("--out", metavar="DIR", help="The folder to write.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is already there.")]
+TextColumn = Annotated[
+    str | None,
+    Option("--column", metavar="NAME", help="The column of text, if it has an unusual name."),
+]

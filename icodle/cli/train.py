@@ -1,0 +1,14 @@
+from icodle.cli.options import Changes, ExperimentFile, Out, Overwrite
+
+
+def train(
+    experiment: ExperimentFile,
+    out: Out = None,
+    changes: Changes = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Train a model, and write its folder: saved_models/NAME by default."""
+    from icodle.experiments.train import train
+
+    model = train(experiment, out, changes=changes or (), overwrite=overwrite)
+    print(model.folder)

@@ -1,0 +1,38 @@
+"""An experiment: every setting of one run, and what `compare` and `tune` may vary."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
+
+from pydantic import Field
+
+from icodle.data.settings import DataSettings
+from icodle.embeddings.settings import EmbeddingSettings
+from icodle.experiments.model_types import MODEL_TYPES
+from icodle.settings import OneOrMore, Settings, Source
+from icodle.text.settings import TextSettings
+from icodle.training.settings import DistillationSettings, ThresholdSettings, TrainingSettings
+
+if TYPE_CHECKING:
+    AnyModel = Any
+else:
+    AnyModel = Annotated[Union[*MODEL_TYPES.values()], Field(discriminator="type")]
+
+
+class Experiment(Settings):
+    name: Annotated[str, Field(pattern=r"^[^/\\.][^/\\]*$")] = "model"
+    """By default the file's name."""
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = 1
+    data: DataSettings
+    text: TextSettings = TextSettings()
+    embedding: EmbeddingSettings = EmbeddingSettings()
+    model: AnyModel
+    training: TrainingSettings = TrainingSettings()
+    thresholds: ThresholdSettings = ThresholdSettings()
+    start_from: Source | None = None
+    """`bundled` or a model folder to fine-tune, with its text rules, vectors and architecture."""
+    distillation: DistillationSettings | None = None
+    risk: Literal["bundled", "learn"] = "bundled"
+    """A model of the ten forms gets the bundled risk detector, or learns from a `risk` column."""
+    compare: dict[str, Annotated[OneOrMore[Any], Field(min_length=1)]] = Field(default_factory=dict)
+    """Dotted keys and their values, which `icodle compare` runs in all combinations."""
+    tune: dict[str, Any] = Field(default_factory=dict)
+    """Dotted keys and their values, which `icodle tune` searches in this order."""

@@ -1,0 +1,69 @@
+"""Training from an experiment file to a finished model folder."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from icodle.errors import IcodleError
+from icodle.experiments.plan import read_plan, write_experiment
+from icodle.files import staged, write_json
+from icodle.inference import manifest
+
+if TYPE_CHECKING:
+    from icodle.experiments.run import Run
+    from icodle.inference.model import Model
+
+
+def train(
+    experiment: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
+    *,
+    changes: Iterable[str] = (),
+    overwrite: bool = False,
+) -> "Model":
+    """Train, write the model folder (`saved_models/NAME` by default), and return the model.
+
+    `changes` are `KEY=VALUE` assignments, as for `--set`.
+    """
+    settings = read_plan(experiment, changes).experiment
+    folder = Path(out or Path("saved_models", settings.name))
+    check_destination(folder, overwrite)
+
+    from icodle.experiments.run import run
+    from icodle.inference.folder import load
+
+    write_folder(run(settings), folder, overwrite=overwrite)
+    return load(folder)
+
+
+def check_destination(folder: Path, overwrite: bool) -> None:
+    """Refuse, before the work is done, a place that is taken or cannot be written."""
+    if folder.is_dir() and (folder / manifest.FILE).exists():
+        if not overwrite:
+            raise IcodleError(f"{folder}: a model is already there. Give --out, or --overwrite.")
+    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise IcodleError(f"{folder}: this holds something other than a model. Give another --out.")
+    parent = next(each for each in folder.absolute().parents if each.exists())
+    if not parent.is_dir() or not os.access(parent, os.W_OK):
+        raise IcodleError(f"{parent}: cannot write a folder here. Give another --out.")
+
+
+def write_folder(result: "Run", folder: Path, *, overwrite: bool = False) -> None:
+    """The model with its settings, metrics, report and card. This reads the test split."""
+    from icodle.evaluation.card import model_card
+    from icodle.evaluation.metrics import evaluate, measure
+    from icodle.evaluation.report import model_report
+    from icodle.training.export import save_model
+
+    model, dataset = result.model, result.dataset
+    evaluations = {part: evaluate(model, dataset.parts[part]) for part in ("test", "dev")}
+    metrics = {part: measure(evaluation) for part, evaluation in evaluations.items()}
+    with staged(folder) as new:
+        save_model(model, new)
+        write_experiment(result.experiment, new / "experiment.yaml", home=folder)
+        write_json(new / "metrics.json", metrics)
+        report = model_report(model, evaluations, dataset, result.fitted, result.unused)
+        (new / "report.html").write_text(report, encoding="utf-8")
+        (new / "README.md").write_text(model_card(model, metrics, dataset), encoding="utf-8")
+        check_destination(folder, overwrite)

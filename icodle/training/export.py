@@ -1,0 +1,86 @@
+"""Writing a model's own files: weights, the ONNX network, the SavedModel and the manifest."""
+
+import errno
+import os
+import subprocess
+import sys
+from importlib.metadata import distributions
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from icodle.errors import IcodleError
+from icodle.files import sha256, write_json
+from icodle.inference import manifest as manifests
+from icodle.inference import onnx
+from icodle.inference.folder import DETECTOR_FOLDER, read_manifest
+from icodle.inference.model import Model
+
+SAVED_MODEL = "1"
+NETWORK_KINDS = ("words", "encoder")
+_LIBRARIES = ("icodle", "keras", "tensorflow", "onnxruntime", "numpy", "scikit-learn")
+
+
+def save_model(model: Model, folder: Path, *, saved_model: bool = True) -> None:
+    """Fill a new folder with all that `icodle.load` needs."""
+    folder.mkdir(exist_ok=True)
+    model.scorer.save(folder)
+    if model.detector:
+        (folder / DETECTOR_FOLDER).mkdir()
+        model.detector.save(folder / DETECTOR_FOLDER)
+    kind = model.manifest.kind
+    if kind == "words" and not (folder / onnx.FILE).exists():
+        _on_tensorflow("onnx", folder)
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    files = {path.relative_to(folder).as_posix(): sha256(path) for path in paths}
+    versions = {each.name: each.version for name in _LIBRARIES for each in distributions(name=name)}
+    write_json(folder / manifests.FILE, replace(model.manifest, files=files, versions=versions))
+    if saved_model and kind in NETWORK_KINDS:
+        add_saved_model(folder)
+
+
+def add_saved_model(folder: Path) -> None:
+    _on_tensorflow("saved_model", folder)
+
+
+def _on_tensorflow(job: str, folder: Path) -> None:
+    """A process has one Keras backend, so after training on JAX another does the export."""
+    from icodle.embeddings.backend import ON_TENSORFLOW
+
+    if ON_TENSORFLOW:
+        _JOBS[job](folder)
+        return
+    command = [sys.executable, "-m", __name__, job, str(folder)]
+    if subprocess.run(command, env=os.environ | {"KERAS_BACKEND": "tensorflow"}).returncode:
+        raise IcodleError("The export failed. It needs TensorFlow, whichever backend trains.")
+
+
+def _write_onnx(folder: Path) -> None:
+    from icodle.networks.scorers import WordScorer
+    from icodle.training.onnx import to_onnx
+
+    (folder / onnx.FILE).write_bytes(to_onnx(WordScorer.load(folder)))
+
+
+def _write_saved_model(folder: Path) -> None:
+    import tensorflow as tf
+
+    from icodle.networks.scorers import EncoderScorer, WordScorer
+    from icodle.training.graph import Classifier
+
+    tf.get_logger().setLevel("ERROR")
+    manifest = read_manifest(folder)
+    scorer = WordScorer.load(folder) if manifest.kind == "words" else EncoderScorer.load(folder)
+    detector = WordScorer.load(folder / DETECTOR_FOLDER) if manifest.risk == "detector" else None
+    module = Classifier(manifest, scorer, detector)
+    options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+    try:
+        tf.saved_model.save(module, str(folder / SAVED_MODEL), module.serve, options)
+    except tf.errors.ResourceExhaustedError:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder)) from None
+
+
+_JOBS = {"onnx": _write_onnx, "saved_model": _write_saved_model}
+
+if __name__ == "__main__":
+    _JOBS[sys.argv[1]](Path(sys.argv[2]))

@@ -1,0 +1,117 @@
+"""The training loop: batches of like length, and early stopping."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from icodle import progress
+from icodle.embeddings.backend import COMPILES_EACH_SHAPE, ON_TENSORFLOW, outputs, padded_batch
+from icodle.errors import IcodleError
+from icodle.text.sequences import Sequences
+from icodle.training.calibration import calibrate
+from icodle.training.examples import Examples
+from icodle.training.fitted import Epoch
+from icodle.training.optimizers import make_optimizer
+from icodle.training.settings import TrainingSettings
+
+
+@dataclass(frozen=True)
+class Feed:
+    """Examples, and the network's input for each."""
+
+    inputs: Sequences
+    examples: Examples
+
+
+def start(seed: int) -> None:
+    """Forget earlier networks, and make what follows repeatable."""
+    keras.backend.clear_session(free_memory=False)
+    keras.utils.set_random_seed(seed)
+    if ON_TENSORFLOW:
+        import tensorflow as tf
+
+        tf.get_logger().setLevel("ERROR")
+        if tf.config.list_physical_devices("GPU"):
+            tf.config.experimental.enable_op_determinism()
+
+
+def loss(packed: Any, logits: Any) -> Any:
+    """`packed` is an example's targets followed by its three weights."""
+    targets, weights = packed[:, :-3], packed[:, -3:]
+    binary = ops.binary_crossentropy(targets[:, :2], logits[:, :2], from_logits=True)
+    which = -ops.sum(targets[:, 2:] * ops.log_softmax(logits[:, 2:]), axis=1, keepdims=True)
+    return ops.sum(ops.concatenate([binary, which], axis=1) * weights, axis=1)
+
+
+def like_length_batches(
+    lengths: np.ndarray, size: int, rng: np.random.Generator
+) -> list[np.ndarray]:
+    """Shuffled batches that need little padding. Noise in the lengths changes them each epoch."""
+    order = np.argsort(lengths * rng.uniform(0.85, 1.15, len(lengths)))
+    batches = np.split(order, range(size, len(order), size))
+    return [batches[position] for position in rng.permutation(len(batches))]
+
+
+def fit(
+    network: keras.Model,
+    train: Feed,
+    dev: Feed,
+    settings: TrainingSettings,
+    seed: int,
+    *,
+    pretrained: bool = False,
+) -> list[Epoch]:
+    """Train the network, and leave it with the weights of its best epoch on dev data."""
+    examples = train.examples.balanced(settings.balance)
+    packed = np.hstack([examples.targets, examples.weights])
+    steps = math.ceil(len(examples) / settings.batch_size)
+    optimizer = make_optimizer(settings, steps * settings.epochs)
+    network.compile(optimizer, loss, jit_compile=COMPILES_EACH_SHAPE)
+    rng = np.random.default_rng(seed)
+
+    def dev_loss() -> float:
+        logits = outputs(network, dev.inputs)
+        return calibrate(logits, dev.examples)[1] if np.isfinite(logits).all() else math.inf
+
+    def batches(number: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        chosen = like_length_batches(train.inputs.lengths, settings.batch_size, rng)
+        for rows in progress.track(chosen, f"Epoch {number}"):
+            batch = padded_batch(train.inputs, rows, settings.batch_size)
+            yield batch, np.pad(packed[rows], [(0, len(batch) - len(rows)), (0, 0)])
+
+    history: list[Epoch] = []
+    best_loss, best_number = dev_loss() if pretrained else math.inf, 0
+    best_weights = network.get_weights() if pretrained else []
+    for number in range(1, settings.epochs + 1):
+        began = time.perf_counter()
+        stream = _stream(batches(number), network, packed.shape[1])
+        logs = network.fit(stream, steps_per_epoch=steps, shuffle=False, verbose=0).history
+        seconds = time.perf_counter() - began
+        epoch = Epoch(number, logs["loss"][0], dev_loss(), seconds)
+        history.append(epoch)
+        progress.note(str(epoch))
+        if epoch.dev_loss < best_loss:
+            best_loss, best_number, best_weights = epoch.dev_loss, number, network.get_weights()
+        elif number - best_number >= settings.patience:
+            break
+    if not best_weights:
+        raise IcodleError("Training diverged. Lower training.learning_rate.")
+    network.set_weights(best_weights)
+    return history
+
+
+def _stream(batches: Iterator, network: keras.Model, targets: int) -> Any:
+    if not ON_TENSORFLOW:
+        return batches
+    import tensorflow as tf
+
+    # Left to itself, Keras would fix the shape from the first two batches.
+    inputs = tf.TensorSpec(network.input_shape, network.input.dtype)
+    signature = (inputs, tf.TensorSpec((None, targets)))
+    return tf.data.Dataset.from_generator(lambda: batches, output_signature=signature).prefetch(4)

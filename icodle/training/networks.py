@@ -1,0 +1,90 @@
+"""Fitting a CNN, an LSTM or a transformer."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import keras
+import numpy as np
+
+from icodle.embeddings.encoder import fetch_encoder, open_encoder
+from icodle.embeddings.table import WordTable
+from icodle.errors import IcodleError
+from icodle.inference.folder import read_manifest
+from icodle.networks.head import Head
+from icodle.networks.layers import Lookup
+from icodle.networks.scorers import EncoderScorer, WordScorer
+from icodle.text.sequences import Sequences
+from icodle.training import fitting
+from icodle.training.fitted import Epoch, Fitted, Task
+from icodle.training.tables import word_table
+
+
+def fit_network(task: Task) -> Fitted:
+    fitting.start(task.seed)
+    if task.model.type == "transformer":
+        return _fine_tune_encoder(task)
+    if task.embedding.contextual:
+        encoder = open_encoder(task.embedding.source)
+        fitting.start(task.seed)
+        scorer = EncoderScorer(encoder, Head.new(task.model, encoder.width, task.labels))
+        return Fitted(scorer, _fit(scorer.over_vectors, encoder.token_vectors, task), 1.0)
+    table, coverage = word_table(task)
+    fitting.start(task.seed)
+    channels = 2 if task.embedding.trainable == "both" else 1
+    head = Head.new(task.model, channels * table.matrix.shape[1], task.labels)
+    return Fitted(*_fit_words(table, head, task), coverage)
+
+
+def fine_tune(task: Task, folder: Path) -> Fitted:
+    """Go on from a trained word network, with its vocabulary and architecture."""
+    manifest = read_manifest(folder)
+    if manifest.kind != WordScorer.kind:
+        raise IcodleError(f"{folder}: start_from needs a CNN or an LSTM over word vectors.")
+    if task.embedding.trainable == "both":
+        raise IcodleError("start_from keeps one channel. Set embedding.trainable to true or false.")
+    fitting.start(task.seed)
+    base = WordScorer.load(folder)
+    head = Head.new(base.head.settings, base.table.matrix.shape[1], task.labels)
+    *body, kernel, bias = base.head.network.get_weights()
+    *_, new_kernel, new_bias = head.network.get_weights()
+    names = task.dataset.labels.names
+    shared = [name for name in names if name in manifest.labels]
+    if shared:
+        old = [0, 1, *(2 + manifest.labels.index(name) for name in shared)]
+        new = [0, 1, *(2 + names.index(name) for name in shared)]
+        new_kernel[:, new], new_bias[new] = kernel[:, old], bias[old]
+    head.network.set_weights([*body, new_kernel, new_bias])
+    return Fitted(*_fit_words(base.table, head, task, pretrained=len(shared) == len(names)))
+
+
+def _fit_words(
+    table: WordTable, head: Head, task: Task, *, pretrained: bool = False
+) -> tuple[WordScorer, list[Epoch]]:
+    trainable = task.embedding.trainable
+    lookups = [Lookup(table.matrix, trainable=bool(trainable))]
+    if trainable == "both":
+        lookups.append(Lookup(table.matrix))
+    ids = keras.Input((None,), dtype="int32")
+    vectors = keras.ops.concatenate([lookup(ids) for lookup in lookups], axis=-1)
+    network = keras.Model(ids, head.over_ids(ids, vectors))
+    history = _fit(network, table.vocabulary.encode, task, pretrained)
+    matrix = np.hstack([lookup.get_weights()[0] for lookup in lookups])
+    return WordScorer(WordTable(table.vocabulary, matrix), head), history
+
+
+def _fine_tune_encoder(task: Task) -> Fitted:
+    if not task.embedding.contextual:
+        raise IcodleError("A transformer needs an encoder. Set embedding.source to hf:OWNER/NAME.")
+    encoder = fetch_encoder(task.embedding.source, dtype=task.model.precision)
+    scorer = EncoderScorer(encoder, Head.new(task.model, encoder.width, task.labels))
+    return Fitted(scorer, _fit(scorer.network, encoder.encode, task), 1.0)
+
+
+def _fit(
+    network: keras.Model,
+    encode: Callable[[Sequence[str]], Sequences],
+    task: Task,
+    pretrained: bool = False,
+) -> list[Epoch]:
+    train, dev = (fitting.Feed(encode(each.texts), each) for each in (task.train, task.dev))
+    return fitting.fit(network, train, dev, task.training, task.seed, pretrained=pretrained)
