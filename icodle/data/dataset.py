@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from icodle.data.labels import LabelSet, find_labels, spell_labels
+from icodle.data.labels import LabelSet, find_labels, keep_labels, spell_labels
 from icodle.data.rows import Row
 from icodle.data.settings import DataSettings
 from icodle.data.sources import NAMED, read_source
-from icodle.data.splits import blocks, deal
+from icodle.data.splits import blocks, deal, sample
 from icodle.errors import IcodleError, suggest
 from icodle.files import fingerprint, sha256
 
@@ -83,15 +83,18 @@ def make_dataset(
         )
     if len(labels.classes) < 2:
         raise IcodleError(f"{place}: every row has the same label. A model needs two or more.")
+    unlabelled = len(rows) - len(labelled)
+    if settings.keep:
+        labels, labelled = keep_labels(labelled, labels, settings.keep, settings.none)
     split = _split(labelled, settings, parts)
     if empty := [part for part in ("train", *parts) if not split[part]]:
         raise IcodleError(
             f"{place}: too few rows or groups to fill the {empty[0]} split. Add more, give "
             f"data.{empty[0]}, or set data.split_by: row."
         )
-    return Dataset(
-        labels, split["train"], split["dev"], split["test"], len(rows) - len(labelled), {}
-    )
+    if settings.limit:
+        split["train"] = sample(split["train"], settings.limit, settings.split_seed)
+    return Dataset(labels, split["train"], split["dev"], split["test"], unlabelled, {})
 
 
 def _split(
@@ -103,7 +106,7 @@ def _split(
     loose = any(row.part is None for row in pool)
     needed = [p for p in wanted if not getattr(settings, p) and (loose or not parts[p])]
     if settings.folds:
-        pool, parts, needed = rows, {"dev": [], "test": []}, ["test", "dev"]
+        parts["test"], needed = [], ["test", *(part for part in needed if part != "test")]
     if not needed or not pool:
         return parts | {"train": pool}
 

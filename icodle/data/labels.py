@@ -30,12 +30,20 @@ class LabelSet:
         return (*self.names, NONE) if self.has_none else self.names
 
 
+def main_class(row: Row) -> str:
+    return row.labels[0] if row.labels else NONE
+
+
 def _spellings(row: Row) -> tuple[str, ...]:
     return (*(row.labels or ()), *row.votes)
 
 
 def _none_words(own: Iterable[str]) -> set[str]:
     return _NONE_WORDS | {column_key(word) for word in own}
+
+
+def _known(labels: LabelSet, none: Iterable[str]) -> dict[str, str]:
+    return dict.fromkeys(_none_words(none), NONE) | {column_key(n): n for n in labels.names}
 
 
 def _parts(spelling: str) -> list[str]:
@@ -72,7 +80,7 @@ def find_labels(
 
 def spell_labels(rows: Iterable[Row], labels: LabelSet, none: Iterable[str] = ()) -> list[Row]:
     """The labelled rows, with every label and vote under its name in `labels`."""
-    known = dict.fromkeys(_none_words(none), NONE) | {column_key(n): n for n in labels.names}
+    known = _known(labels, none)
 
     @cache
     def names(spelling: str) -> tuple[str, ...]:
@@ -107,3 +115,29 @@ def spell_labels(rows: Iterable[Row], labels: LabelSet, none: Iterable[str] = ()
             raise IcodleError(f"{row.place}: {error}") from None
         spelt.append(replace(row, labels=own, votes=dict(votes)))
     return spelt
+
+
+def keep_labels(
+    rows: Iterable[Row], labels: LabelSet, keep: Iterable[str], none: Iterable[str] = ()
+) -> tuple[LabelSet, list[Row]]:
+    """The spelt rows whose main label is in `keep`, without their other labels and votes."""
+    known = _known(labels, none)
+    kept = set()
+    for spelling in keep:
+        name = known.get(column_key(spelling)) or find_form(spelling)
+        if name not in labels.classes:
+            raise IcodleError(
+                f'data.keep: no row has the label "{spelling}". {suggest(spelling, labels.classes)}'
+            )
+        kept.add(name)
+    if len(kept) < 2:
+        raise IcodleError("data.keep: a model needs two labels or more. List another, or none.")
+    return LabelSet(tuple(name for name in labels.names if name in kept), NONE in kept), [
+        replace(
+            row,
+            labels=tuple(name for name in row.labels or () if name in kept),
+            votes={name: number for name, number in row.votes.items() if name in kept},
+        )
+        for row in rows
+        if main_class(row) in kept
+    ]

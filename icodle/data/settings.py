@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from icodle.settings import OneOrMore, Settings, Source
 
@@ -29,6 +29,10 @@ class DataSettings(Columns):
     test: OneOrMore[Source] = ()
     classes: tuple[str, ...] = ()
     """Every allowed label, in order. By default they are found in the data."""
+    keep: OneOrMore[str] = ()
+    """Use only the rows whose main label is one of these, which may include `none`."""
+    limit: PositiveInt | None = None
+    """Train on a stratified sample of at most this many rows, drawn with `split_seed`."""
     unit: Literal["sentence", "document"] | None = None
     """What the model judges. By default sentences for the ten forms, and otherwise documents."""
     weights: dict[str, PositiveFloat] = Field(default_factory=dict)

@@ -5,12 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from icodle.data.duplicates import clusters, near_duplicates
-from icodle.data.labels import NONE
+from icodle.data.labels import main_class
 from icodle.data.rows import Row
-
-
-def main_class(row: Row) -> str:
-    return row.labels[0] if row.labels else NONE
 
 
 def blocks(rows: Sequence[Row]) -> np.ndarray:
@@ -39,3 +35,17 @@ def deal(rows: Sequence[Row], block: np.ndarray, shares: Sequence[float], seed: 
         side[number] = (((held + counts[number] / 2) / wanted) @ counts[number]).argmin()
         held[side[number]] += counts[number]
     return side[block]
+
+
+def sample(rows: Sequence[Row], size: int, seed: int) -> list[Row]:
+    """At most `size` rows in their order: one of each class, and then classes in proportion.
+
+    With one seed, a smaller sample lies within a larger, which steadies a learning curve.
+    """
+    classes = np.array([main_class(row) for row in rows])
+    order = np.random.default_rng(seed).permutation(len(rows))
+    turn = np.zeros(len(rows))
+    for name in set(classes):
+        members = order[classes[order] == name]
+        turn[members] = np.arange(len(members)) / len(members)
+    return [rows[i] for i in np.sort(order[np.argsort(turn[order], kind="stable")[:size]])]
