@@ -20,3 +20,10 @@ TextColumn = Annotated[
     str | None,
     Option("--column", metavar="NAME", help="The column of text, if it has an unusual name."),
 ]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
+]
+Workers = Annotated[
+    int, Option("--workers", min=1, max=256, help="How many runs at once, on this machine.")
+]
