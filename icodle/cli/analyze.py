@@ -15,6 +15,7 @@ class Format(StrEnum):
     text = "text"
     jsonl = "jsonl"
     csv = "csv"
+    html = "html"
 
 
 def analyze(

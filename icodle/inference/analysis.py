@@ -45,6 +45,11 @@ class Analysis(Verdict):
     def to_dict(self) -> dict[str, Any]:
         return msgspec.to_builtins(self)
 
+    def _repr_html_(self) -> str:
+        from icodle.inference.highlight import notebook
+
+        return notebook(self)
+
 
 def verdict_fields(outputs: dict[str, np.ndarray], labels: tuple[str, ...]) -> Iterator[tuple]:
     """For each row of `verdicts`, the fields of a Verdict."""

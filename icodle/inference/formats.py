@@ -57,8 +57,15 @@ def write_text(model: Model, documents: Iterable[Document], out: IO[str], explai
     show(model, with_texts(model, documents, explain), out)
 
 
+def write_html(model: Model, documents: Iterable[Document], out: IO[str], explain: bool) -> None:
+    from icodle.inference.highlight import document
+
+    out.writelines(document(with_texts(model, documents, explain), model.labels))
+
+
 WRITERS: dict[str, Callable[[Model, Iterable[Document], IO[str], bool], None]] = {
     "text": write_text,
     "jsonl": write_jsonl,
     "csv": write_csv,
+    "html": write_html,
 }

@@ -1,0 +1,88 @@
+import html
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import icodle
+from icodle.forms import FORMS
+from icodle.inference.analysis import Analysis, Sentence, Word
+from icodle.inference.highlight import highlight, marks_of, passage
+from icodle.inference.wording import SUPPORT_NOTICE, UNREADABLE
+from icodle.text.sentences import sentence_spans
+
+
+def analysis_of(text, *candidates, labels=FORMS, words=None, **changes):
+    """An analysis with the same verdict on the text and on every sentence."""
+    verdict = {
+        "score": 0.9,
+        "flagged": bool(candidates),
+        "label": candidates[0] if candidates else None,
+        "risk": False,
+        "readable": True,
+        "candidates": list(candidates),
+        "probabilities": dict.fromkeys(labels, 0.1),
+    } | changes
+    sentences = [
+        Sentence(**verdict, start=start, end=end, text=text[start:end], words=words)
+        for start, end in sentence_spans(text)
+    ]
+    return Analysis(**verdict, id="1", sentences=sentences)
+
+
+def tags(markup):
+    return re.findall('<span class="icodle-tag">(.*?)</span>', markup)
+
+
+@given(st.lists(st.sampled_from(["😀", "<b>", "&amp;", '"', ". ", "\n", " ", "I fail"])))
+def test_highlighting_keeps_every_character_as_text(pieces):
+    text = "".join(pieces)
+    marked = str(highlight(text, marks_of(analysis_of(text, "labeling"))))
+    bare = re.sub('<mark [^>]*>|<span class="icodle-tag">Labeling</span></mark>', "", marked)
+    assert "<" not in bare
+    assert html.unescape(bare) == text
+
+
+def test_a_mark_names_each_of_its_forms():
+    marked = passage(analysis_of("I fail.", "labeling", "magnification"))
+    assert tags(marked) == ["Labeling and Magnification"]
+
+
+def test_an_unsure_mark_says_so_and_takes_no_forms_colour():
+    marked = passage(analysis_of("I fail.", "labeling", "magnification", label=None))
+    assert tags(marked) == ["Unsure which: Labeling or Magnification"]
+    assert "icodle-tone" not in marked
+
+
+def test_a_risk_sentence_brings_the_notice_and_no_form():
+    marked = passage(analysis_of("I want to die.", risk=True))
+    assert SUPPORT_NOTICE in marked
+    assert tags(marked) == ["See the note on support"]
+
+
+def test_unreadable_text_is_not_passed_as_fine():
+    marked = passage(analysis_of("Ich bin ein Versager.", readable=False))
+    assert UNREADABLE in marked
+    assert tags(marked) == ["Could not be read"]
+
+
+def test_the_words_behind_a_verdict_are_bold():
+    words = [Word(9, 14, "loser", 0.7), Word(3, 6, "I'm", 0.3)]
+    marked = passage(analysis_of("   I'm a loser.", "labeling", words=words))
+    assert "<b>I&#39;m</b> a <b>loser</b>." in marked
+
+
+def test_a_users_own_label_stays_text():
+    shown = analysis_of("Hello.", "<img>", labels=["<img>", "b"])._repr_html_()
+    assert "&lt;img&gt;" in shown
+    assert "<img>" not in shown
+
+
+@pytest.mark.parametrize("text", ["I'm a loser.", "I'm a loser <script>alert(1)</script>."])
+def test_the_command_and_the_notebook_show_the_same_marks(cli, text):
+    page = cli("analyze", "--text", text, "--format", "html").stdout
+    analysis = icodle.load().analyze(text)
+    assert passage(analysis) in page
+    assert passage(analysis) in analysis._repr_html_()
+    assert "<script" not in page
