@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from icodle.cli import analyze, data, embeddings, evaluate, export, schema, train
+from icodle.cli import analyze, data, embeddings, evaluate, export, schema, train, tune
 from icodle.errors import IcodleError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(analyze.analyze)
 app.command()(train.train)
+app.command()(tune.tune)
 app.command()(evaluate.evaluate)
 app.command()(export.export)
 app.command()(schema.schema)

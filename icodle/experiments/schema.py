@@ -7,6 +7,7 @@ from pydantic import Field
 from icodle.data.settings import DataSettings
 from icodle.embeddings.settings import EmbeddingSettings
 from icodle.experiments.model_types import MODEL_TYPES
+from icodle.experiments.tuning.settings import SearchSettings
 from icodle.settings import OneOrMore, Settings, Source
 from icodle.text.settings import TextSettings
 from icodle.training.settings import DistillationSettings, ThresholdSettings, TrainingSettings
@@ -36,3 +37,5 @@ class Experiment(Settings):
     """Dotted keys and their values, which `icodle compare` runs in all combinations."""
     tune: dict[str, Any] = Field(default_factory=dict)
     """Dotted keys and their values, which `icodle tune` searches in this order."""
+    search: SearchSettings = Field(SearchSettings(), exclude=True)
+    """How `icodle tune` searches, and scores its trials."""

@@ -1,0 +1,17 @@
+# The search of Mostafa, El Bolock and Abdennadher (2021), on our corpus: their three classes,
+# and about as many training sentences as they had. It uses icodle's bundled vectors, not their
+# GloVe, so it downloads nothing. For theirs: --set embedding.source=glove-wiki-gigaword-300
+data:
+  train: corpus
+  keep: [none, overgeneralization, should_statements]
+  limit: 2000
+embedding:
+  source: bundled
+model:
+  type: lstm
+  spatial_dropout: 0.2
+tune:
+  training.epochs: [5, 10, 15]
+  training.batch_size: [35, 25, 10]
+  model.activation: [relu, tanh, softplus, softmax]
+  training.optimizer: [adam, rmsprop, sgd]

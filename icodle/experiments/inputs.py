@@ -1,0 +1,49 @@
+"""The files and named data that an experiment reads."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from icodle.experiments.plan import Plan
+from icodle.experiments.schema import Experiment
+
+
+def sources(experiment: Experiment) -> dict[str, str | tuple[str, ...]]:
+    """Each setting that can name a file, by its dotted key."""
+    data, distillation = experiment.data, experiment.distillation
+    found = {
+        "data.train": data.train,
+        "data.dev": data.dev,
+        "data.test": data.test,
+        "embedding.source": experiment.embedding.source,
+        "start_from": experiment.start_from,
+        "distillation.unlabelled": distillation and distillation.unlabelled,
+    }
+    if distillation and isinstance(distillation.teacher, str):
+        found["distillation.teacher"] = distillation.teacher
+    elif distillation:
+        teacher = Plan({"data": data.model_dump()} | dict(distillation.teacher))  # type: ignore[arg-type]
+        found |= {
+            f"distillation.teacher.{key}": value
+            for key, value in sources(teacher.experiment).items()
+            if not key.startswith("data.")
+        }
+    return {key: value for key, value in found.items() if value}  # type: ignore[misc]
+
+
+def each_source(experiment: Experiment) -> Iterator[str]:
+    for value in sources(experiment).values():
+        yield from [value] if isinstance(value, str) else value
+
+
+def stored_at(source: str) -> Path | None:
+    """The file or folder behind a source: for `a.zip/b.txt`, the archive. A name has none."""
+    path = Path(source)
+    if not path.is_absolute():
+        return None
+    return path if path.exists() else next((each for each in path.parents if each.is_file()), None)
+
+
+def files_in(path: Path) -> dict[str, Path]:
+    """A file, or those under a folder, by names that begin with its own."""
+    found = sorted(path.rglob("*")) if path.is_dir() else [path]
+    return {each.relative_to(path.parent).as_posix(): each for each in found if each.is_file()}

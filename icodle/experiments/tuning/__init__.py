@@ -1,0 +1,1 @@
+"""`icodle tune`: a search over settings, led by a keras-tuner oracle."""

@@ -1,0 +1,56 @@
+"""After the search: the winner's model folder, and the only reading of the test split."""
+
+import json
+from itertools import count
+from pathlib import Path
+
+from icodle import progress
+from icodle.errors import IcodleError
+from icodle.experiments.executors import Executor, Failure
+from icodle.experiments.plan import Plan, write_experiment
+from icodle.experiments.tuning.jobs import MODEL_FOLDER, final_model, final_test
+from icodle.experiments.tuning.ledger import Ledger, Outcome
+from icodle.files import sha256, staged
+from icodle.inference import manifest
+
+
+def keep_winner(plan: Plan, executor: Executor, ledger: Ledger, out: Path) -> Outcome:
+    """Write its folder, unless that very model is there, and return its test scores."""
+    folder, experiment = out / MODEL_FOLDER, plan.experiment
+
+    def key() -> str:
+        return ledger.key(experiment, (experiment.name, sha256(folder / manifest.FILE)))
+
+    if (folder / manifest.FILE).exists() and (outcome := ledger.get(key())):
+        return outcome
+    progress.note("Training the winner for its model folder.")
+    files = executor.result(executor.submit(final_model, plan))
+    if isinstance(files, Failure):
+        raise IcodleError(f"The winner could not be trained again: {files.message}")
+    with staged(folder) as new:
+        for name, content in files.items():
+            (new.parent / name).parent.mkdir(parents=True, exist_ok=True)
+            (new.parent / name).write_bytes(content)
+        write_experiment(experiment, new / "experiment.yaml", home=folder)
+        _set_aside(folder)
+    outcome = Outcome.of(json.loads((folder / "metrics.json").read_bytes())["test"])
+    ledger.put(key(), outcome)
+    return outcome
+
+
+def score_untuned(plan: Plan, executor: Executor, ledger: Ledger) -> Outcome | Failure:
+    key = ledger.key(plan.experiment, "test")
+    if outcome := ledger.get(key):
+        return outcome
+    progress.note("Training the untuned model, to compare.")
+    result = executor.result(executor.submit(final_test, plan))
+    if isinstance(result, Outcome):
+        ledger.put(key, result)
+    return result
+
+
+def _set_aside(folder: Path) -> None:
+    if folder.exists():
+        names = (folder.with_name(f"earlier-{folder.name}-{number}") for number in count(1))
+        moved = folder.rename(next(name for name in names if not name.exists()))
+        progress.note(f"The earlier winner is now in {moved}.")

@@ -1,0 +1,97 @@
+"""What the workers of a search do. Only `final_test` and `final_model` read the test split."""
+
+import gc
+import tempfile
+import time
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from icodle.data.dataset import Dataset, load_dataset
+from icodle.data.rows import Row
+from icodle.data.splits import blocks, deal
+from icodle.errors import IcodleError
+from icodle.evaluation.metrics import evaluate, measure
+from icodle.experiments.inputs import files_in
+from icodle.experiments.model_types import fitter
+from icodle.experiments.plan import Plan
+from icodle.experiments.run import Run, run
+from icodle.experiments.train import write_folder
+from icodle.experiments.tuning.ledger import Outcome
+from icodle.files import fingerprint
+
+MODEL_FOLDER = "model"
+
+
+@dataclass(frozen=True)
+class TrialPlan(Plan):
+    fold: tuple[int, int] | None = None
+    """Which fold of the training rows to hold out and score on, and of how many."""
+
+
+def prepare(plan: Plan) -> str:
+    """Load the data and libraries, and return a key for the rows that are held out."""
+    fitter(plan.experiment.model)
+    return _held_out(load_dataset(plan.experiment.data))
+
+
+def score(held_out: str, plan: Plan) -> Outcome:
+    assert isinstance(plan, TrialPlan)
+    began, data = time.monotonic(), plan.experiment.data
+    dataset = load_dataset(data)
+    if _held_out(dataset) != held_out:
+        raise IcodleError(
+            "This changes the dev or test rows, so its score could not be compared. "
+            "Give data.dev and data.test, or use `icodle compare`."
+        )
+    rows = dataset.dev
+    if plan.fold:
+        number, folds = plan.fold
+        dataset, rows = _folds(dataset, folds, data.split_by, data.split_seed)[number]
+    outcome = _outcome(run(plan.experiment, dataset), rows, began)
+    gc.collect()  # A network's graphs are cycles, which would otherwise pile up.
+    return outcome
+
+
+def final_test(plan: Plan) -> Outcome:
+    began, result = time.monotonic(), run(plan.experiment)
+    return _outcome(result, result.dataset.test, began)
+
+
+def final_model(plan: Plan) -> dict[str, bytes]:
+    """The files of the model's folder, as the worker's disk may not be the caller's."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, MODEL_FOLDER)
+        write_folder(run(plan.experiment), folder)
+        return {name: file.read_bytes() for name, file in files_in(folder).items()}
+
+
+def _outcome(result: Run, rows: list[Row], began: float) -> Outcome:
+    measures = measure(evaluate(result.model, rows))
+    best = min(result.fitted.history, key=lambda epoch: epoch.dev_loss, default=None)
+    return Outcome.of(measures, best.number if best else None, time.monotonic() - began)
+
+
+def _held_out(dataset: Dataset) -> str:
+    return fingerprint([row.text for row in dataset.dev], [row.text for row in dataset.test])
+
+
+@lru_cache(maxsize=1)
+def _folds(
+    dataset: Dataset, folds: int, split_by: str, seed: int
+) -> list[tuple[Dataset, list[Row]]]:
+    """For each fold, the data without it, and its rows. Dev data still stops the training."""
+    rows = dataset.train
+    block = blocks(rows) if split_by == "group" else np.arange(len(rows))
+    side = deal(rows, block, [1 / folds] * folds, seed)
+    if len(set(side)) < folds:
+        raise IcodleError(f"There are too few rows or groups for {folds} folds. Use fewer.")
+    return [
+        (
+            replace(dataset, train=[rows[i] for i in np.flatnonzero(side != number)]),
+            [rows[i] for i in np.flatnonzero(side == number)],
+        )
+        for number in range(folds)
+    ]

@@ -1,0 +1,165 @@
+"""keras-tuner's oracles, and ours, which tunes one setting at a time.
+
+An oracle sees a list as a position in it and a range as a share of it, since `Choice` refuses
+mixed types, lists and null. It is never reloaded: given the same scores, it retraces its steps.
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, islice, takewhile
+from statistics import fmean, stdev
+from typing import Any
+
+import keras_tuner
+from keras_tuner.oracles import BayesianOptimizationOracle, HyperbandOracle, RandomSearchOracle
+from scipy.stats import t
+
+from icodle.experiments.schema import Experiment
+from icodle.experiments.tuning.settings import Range
+from icodle.experiments.tuning.space import Space, values_of
+
+Changes = dict[str, Any]
+Scores = Sequence[float]
+"""One for each fold and seed. A trial that failed has none."""
+
+CONFIDENCE = 0.95
+BAYESIAN_ROUND = 4
+"""Fixed, so that the search does not depend on the number of workers."""
+
+
+def beats(challenger: Scores, holder: Scores) -> bool:
+    """With several scores, by a one-sided t-test on the runs that share a fold and seed."""
+    if not challenger or not holder:
+        return bool(challenger)
+    gains = [new - old for new, old in zip(challenger, holder, strict=True)]
+    if len(gains) == 1:
+        return gains[0] > 0
+    return fmean(gains) > t.ppf(CONFIDENCE, len(gains) - 1) * stdev(gains) / len(gains) ** 0.5
+
+
+class OneAtATimeOracle(keras_tuner.Oracle):
+    """Tries each value of one setting, fixes the best, and goes on to the next."""
+
+    def __init__(self, passes: int, **options: Any) -> None:
+        super().__init__(**options)
+        self._stages = list(self.hyperparameters.space) * passes
+        self._current = {each.name: each.values[0] for each in self.hyperparameters.space}
+
+    def populate_space(self, trial_id: str) -> dict[str, Any]:
+        while self._stages:
+            for values in self._candidates():
+                if not self._trial(values):
+                    return {"status": "RUNNING", "values": values}
+            if self.ongoing_trials:
+                return {"status": "IDLE"}
+            self._current = self._leader().hyperparameters.values
+            self._stages.pop(0)
+        return {"status": "STOPPED"}
+
+    def get_best_trials(self, num_trials: int = 1) -> list[Any]:
+        return [self._leader()]
+
+    def _candidates(self) -> list[dict[str, int]]:
+        others = [self._current | {s.name: v} for s in self._stages[:1] for v in s.values]
+        return [self._current, *others]
+
+    def _trial(self, values: dict[str, int]) -> Any:
+        return next((t for t in self.trials.values() if t.hyperparameters.values == values), None)
+
+    def _leader(self) -> Any:
+        holder, *others = filter(None, map(self._trial, self._candidates()))
+        better = [each for each in others if beats(_scores(each), _scores(holder))]
+        return max(better, key=lambda each: each.score, default=holder)
+
+
+class _Bayesian(BayesianOptimizationOracle):
+    def populate_space(self, trial_id: str) -> dict[str, Any]:
+        """Over lists, the most promising point is often one that has been tried."""
+        answer = super().populate_space(trial_id)
+        tried = [each.hyperparameters.values for each in self.trials.values()]
+        return self._random_populate_space() if answer["values"] in tried else answer
+
+
+class _Hyperband(HyperbandOracle):
+    def _random_values(self) -> dict[str, Any]:
+        """With too few combinations to fill a round, it would stop with none promoted."""
+        return super()._random_values() or dict(self.hyperparameters.values)
+
+
+def search(
+    experiment: Experiment, space: Space, score: Callable[[list[Changes]], list[Scores | None]]
+) -> Changes | None:
+    """The winner, or None if every trial failed. A score of None ends the search."""
+    settings = experiment.search
+    if settings.method == "one_at_a_time":
+        space = {key: values_of(each) for key, each in space.items()}
+    oracle = _oracle(experiment, space)
+    at_once = BAYESIAN_ROUND if settings.method == "bayesian" else None
+    with tempfile.TemporaryDirectory() as scratch:
+        oracle._set_project_dir(scratch, "oracle")
+        while trials := list(islice(_proposals(oracle), at_once)):
+            results = score([_changes(trial, space) for trial in trials])
+            for trial, scores in zip(trials, results, strict=True):
+                _tell(oracle, trial, scores or ())
+            if None in results:
+                break
+    (best,) = oracle.get_best_trials()
+    return _changes(best, space) if best.status == "COMPLETED" else None
+
+
+def _oracle(experiment: Experiment, space: Space) -> Any:
+    settings, dimensions = experiment.search, keras_tuner.HyperParameters()
+    for key, each in space.items():
+        if isinstance(each, Range):
+            dimensions.Float(key, 0, 1)
+        else:
+            dimensions.Choice(key, list(range(len(each))))
+    options = {
+        "objective": keras_tuner.Objective("score", "max"),
+        "hyperparameters": dimensions,
+        "seed": experiment.seed + 1,  # keras-tuner takes 0 as no seed.
+        "max_consecutive_failed_trials": sys.maxsize,
+    }
+    match settings.method:
+        case "one_at_a_time":
+            oracle = OneAtATimeOracle(settings.passes, **options)
+        case "random":
+            oracle = RandomSearchOracle(max_trials=settings.trials, **options)
+        case "bayesian":
+            oracle = _Bayesian(
+                max_trials=settings.trials, num_initial_points=BAYESIAN_ROUND, **options
+            )
+        case "hyperband":
+            oracle = _Hyperband(max_epochs=experiment.training.epochs, **options)
+    oracle.verbose = 0
+    return oracle
+
+
+def _proposals(oracle: Any) -> Iterator[Any]:
+    """The trials that can start before any more scores are known."""
+    asked = (oracle.create_trial(f"tuner{number}") for number in count())
+    return takewhile(lambda trial: trial.status == "RUNNING", asked)
+
+
+def _changes(trial: Any, space: Space) -> Changes:
+    values = trial.hyperparameters.values
+    changes = {
+        key: each.at(float(values[key])) if isinstance(each, Range) else each[values[key]]
+        for key, each in space.items()
+    }
+    if "tuner/epochs" in values:
+        changes["training.epochs"] = values["tuner/epochs"]
+    return changes
+
+
+def _tell(oracle: Any, trial: Any, scores: Scores) -> None:
+    for step, score in enumerate(scores):
+        oracle.update_trial(trial.trial_id, {"score": fmean(scores), "run": score}, step)
+    trial.status = "COMPLETED" if scores else "FAILED"
+    oracle.end_trial(trial)
+
+
+def _scores(trial: Any) -> Scores:
+    completed = trial.status == "COMPLETED"
+    return [each.mean() for each in trial.metrics.get_history("run")] if completed else []

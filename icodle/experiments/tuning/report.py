@@ -1,0 +1,151 @@
+"""The tables, figures and page of a search."""
+
+import textwrap
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, stdev
+
+from icodle import progress
+from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled
+from icodle.evaluation.pages import Section, page
+from icodle.evaluation.tables import Cell, Table
+from icodle.experiments.executors import Failure
+from icodle.experiments.schema import Experiment
+from icodle.experiments.tuning.ledger import Outcome
+from icodle.experiments.tuning.settings import Range
+from icodle.experiments.tuning.space import Space, shown, values_of
+from icodle.experiments.tuning.trials import Trial
+from icodle.files import staged
+
+_METHODS = {
+    "one_at_a_time": "One setting at a time",
+    "random": "Random search",
+    "bayesian": "Bayesian search",
+    "hyperband": "Hyperband",
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    experiment: Experiment
+    space: Space
+
+    @property
+    def metrics(self) -> list[str]:
+        return list(dict.fromkeys([self.experiment.search.metric, "macro_f1", "accuracy"]))
+
+    @property
+    def scored_on(self) -> str:
+        search = self.experiment.search
+        folds = search.folds or self.experiment.data.folds
+        rows = f"{folds} folds of the training rows" if folds else "dev data"
+        return f"{rows}, with {search.seeds} seeds" if search.seeds > 1 else rows
+
+    def show_progress(self, trial: Trial, first: bool) -> None:
+        """A line of the live table, which reads as well in a log as in a terminal."""
+        header = ["trial", *trial.changes, self.metrics[0], "seconds"]
+        widths = [
+            max(len(name), *(len(shown(v)) for v in values_of(self.space.get(name, [0]))))
+            for name in header
+        ]
+        seconds = sum(outcome.seconds for outcome in trial.outcomes.values())
+        result = ["failed", trial.failure]
+        if not trial.failure:
+            timing = "resumed" if trial.resumed else f"{seconds:.1f}"
+            result = [f"{trial.mean(self.metrics[0]):.3f}", timing]
+        row = [str(trial.number), *map(shown, trial.changes.values()), *result]
+        for cells in [header, row] if first else [row]:
+            progress.note("  ".join(map(str.ljust, cells, widths)).rstrip())
+
+    def trials_table(self, trials: list[Trial], winner: Trial | None = None) -> Table:
+        """It holds no timings, so that the same search always gives the same table."""
+        header = ["trial", *trials[0].changes, *self.metrics, "sd", "best_epoch", "status", "error"]
+        rows = [self._row(trial, trial is winner) for trial in trials]
+        caption = f"Scored on {self.scored_on}. sd is the spread of {self.metrics[0]} over runs."
+        return Table(header, rows, caption, trials.index(winner) if winner else None)
+
+    def _row(self, trial: Trial, won: bool) -> list[Cell]:
+        scores = trial.scores(self.metrics[0])
+        epochs = [each.best_epoch for each in trial.outcomes.values() if each.best_epoch]
+        return [
+            trial.number,
+            *map(shown, trial.changes.values()),
+            *map(trial.mean, self.metrics),
+            stdev(scores) if len(scores) > 1 else None,
+            round(fmean(epochs)) if epochs and scores else None,
+            "failed" if trial.failure else "best" if won else "ok",
+            trial.failure,
+        ]
+
+    def test_table(self, untuned: Outcome | Failure, tuned: Outcome) -> Table:
+        rows: list[list[Cell]] = [
+            [name, *map(getattr(result, "measures", {}).get, self.metrics)]
+            for name, result in (("untuned", untuned), ("tuned", tuned))
+        ]
+        caption = "On the test split, which no trial read. Untuned is the experiment as written."
+        if isinstance(untuned, Failure):
+            caption += f" It failed: {untuned.message}"
+        return Table(["model", *self.metrics], rows, caption)
+
+    def write(
+        self, folder: Path, trials: list[Trial], winner: Trial, tested: Table, remark: str | None
+    ) -> None:
+        charts = {key: self._chart(key, trials, winner) for key in self.space}
+        table = self.trials_table(trials, winner)
+        chosen = Table(["setting", "value"], [[k, shown(v)] for k, v in winner.changes.items()])
+        sections = [
+            Section("Result", [remark, tested, chosen]),
+            Section("Settings", list(charts.values())),
+            Section("Trials", [table]),
+        ]
+        method = _METHODS[self.experiment.search.method]
+        subtitle = f"{method}: {len(trials)} trials, by {self.metrics[0]} on {self.scored_on}."
+        table.write_csv(folder / "trials.csv")
+        with staged(folder / "figures") as new:
+            new.mkdir()
+            for key, chart in charts.items():
+                (new / f"{Path(key).name}.png").write_bytes(chart.image("png"))
+        with staged(folder / "report.html") as new:
+            text = page(f"Tuning {self.experiment.name}", sections, subtitle)
+            new.write_text(text, encoding="utf-8")
+
+    @styled
+    def _chart(self, key: str, trials: list[Trial], winner: Trial) -> Chart:
+        metric, dimension = self.metrics[0], self.space[key]
+        caption = f"{key}, in every trial."
+        if self.experiment.search.method == "one_at_a_time":
+            trials, dimension = _stage(key, trials), values_of(dimension)
+            caption = f"{key}, with the other settings held as they were at that step."
+        figure = new_figure(height=2.8)
+        axes = figure.subplots(subplot_kw={"xlabel": key, "ylabel": metric})
+        if not isinstance(dimension, Range):
+            names = [textwrap.fill(shown(each), max(9, 50 // len(dimension))) for each in dimension]
+            axes.set_xticks(range(len(names)), names, rotation=90 if len(names) > 7 else 0)
+            axes.set_xlim(-0.5, len(names) - 0.5)
+        elif dimension.log:
+            axes.set_xscale("log")
+            ticks = values_of(dimension)
+            axes.set_xticks(ticks, map(shown, ticks))
+            axes.minorticks_off()
+        for trial in trials:
+            value, scores = trial.changes[key], trial.scores(metric)
+            x = value if isinstance(dimension, Range) else dimension.index(value)
+            if scores:
+                colour = COLOURS[1] if value == winner.changes[key] else COLOURS[0]
+                axes.plot([x] * len(scores), scores, ".", color=GREY)
+                axes.plot(x, fmean(scores), "o", color=colour)
+            else:
+                axes.plot(x, 0.04, "x", color=GREY, transform=axes.get_xaxis_transform())
+        caption += " The chosen value is orange."
+        caption += " Grey dots are single runs." if len(winner.runs) > 1 else ""
+        caption += " A cross is a failure." if any(each.failure for each in trials) else ""
+        return Chart(figure, caption)
+
+
+def _stage(key: str, trials: list[Trial]) -> list[Trial]:
+    """The most trials that differ in this key alone; of several passes, the last."""
+    groups = defaultdict(list)
+    for trial in trials:
+        groups[repr(trial.changes | {key: None})].append(trial)
+    return max(reversed(groups.values()), key=len)

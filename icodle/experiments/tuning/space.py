@@ -1,0 +1,100 @@
+"""What a search may vary."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from icodle.experiments.plan import Plan
+from icodle.experiments.tuning.settings import Range
+
+Space = dict[str, list[Any] | Range]
+"""By dotted key, in the order of the search."""
+
+MOST_VALUES = 100
+_NETWORK = {
+    "training.learning_rate": [0.0003, 0.003],
+    "training.vector_learning_rate": [0.0003, 0.003, 0.01],
+    "model.dropout": [0.3, 0.5, 0.7],
+    "training.batch_size": [25, 100],
+}
+_BASELINE = {"model.ngrams": [1, 2, 3], "model.features": ["tfidf", "counts"]}
+_DEFAULTS: dict[str, dict[str, list[Any]]] = {
+    "cnn": _NETWORK | {"model.filter_widths": [[1, 2, 3], [3, 4, 5]], "model.filters": [50, 200]},
+    "lstm": _NETWORK | {"model.spatial_dropout": [0.0, 0.4], "model.units": [50, 200]},
+    "transformer": {"training.learning_rate": [2e-5, 5e-5, 1e-4], "training.epochs": [2, 3, 5]},
+}
+
+
+def read_space(plan: Plan) -> Space:
+    """The `tune:` block with every value checked, or else the search for the model's type."""
+    experiment = plan.experiment
+    written = experiment.tune or _default_search(plan)
+    space = {key: _dimension(plan, key, values) for key, values in written.items()}
+    first = {key: values_of(each)[0] for key, each in space.items()}
+    lines = {key: plan.lines[f"tune.{key}"] for key in space if f"tune.{key}" in plan.lines}
+    for key, each in space.items():
+        for value in values_of(each):
+            _ = replace(plan.vary(first | {key: value}), lines=lines).experiment
+    if experiment.search.method == "hyperband":
+        if "training.epochs" in space:
+            raise plan.error("tune.training.epochs", "Hyperband sets the epochs. Remove this line.")
+        if hasattr(experiment.model, "grid"):
+            raise plan.error("search.method", "Hyperband needs a network. Choose another method.")
+    return space
+
+
+def values_of(dimension: list[Any] | Range) -> list[Any]:
+    if isinstance(dimension, Range):
+        return _distinct([dimension.at(i / (dimension.steps - 1)) for i in range(dimension.steps)])
+    return dimension
+
+
+def shown(value: Any) -> str:
+    """As it would be written in YAML."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _distinct(values: list[Any]) -> list[Any]:
+    return [value for position, value in enumerate(values) if value not in values[:position]]
+
+
+def _dimension(plan: Plan, key: str, values: Any) -> list[Any] | Range:
+    place = f"tune.{key}"
+    if key.partition(".")[0] in ("name", "compare", "tune", "search"):
+        raise plan.error(place, "this is no setting of a model. Remove it from tune.")
+    if isinstance(values, dict):
+        try:
+            return Range.model_validate(values)
+        except ValidationError:
+            raise plan.error(
+                place,
+                "expected a dotted key with a list, as in training.batch_size: [10, 25], or with "
+                "a range, as in {min: 0.001, max: 0.1, log: true}. min must be below max, and "
+                "above 0 with log.",
+            ) from None
+    listed = values if isinstance(values, list) else [values]
+    if not 0 < len(listed) <= MOST_VALUES:
+        raise plan.error(place, f"list from 1 to {MOST_VALUES} values, or give a range.")
+    return _distinct(listed)
+
+
+def _default_search(plan: Plan) -> dict[str, list[Any]]:
+    """Each list starts from the experiment's own value, so the search can only gain on dev data."""
+    experiment = plan.experiment
+    if experiment.start_from:
+        others = {key: each for key, each in _NETWORK.items() if key.startswith("training.")}
+    elif hasattr(experiment.model, "grid"):
+        others = {} if experiment.model.features == "pooled" else dict(_BASELINE)
+        others["training.balance"] = [0.0, 0.5, 1.0]
+    else:
+        others = _DEFAULTS.get(experiment.model.type, _NETWORK)
+    own = experiment.model_dump(mode="json")
+    return {
+        key: [own[key.partition(".")[0]][key.partition(".")[2]], *values]
+        for key, values in others.items()
+        if key != "training.vector_learning_rate"
+        or (experiment.embedding.trainable and not experiment.embedding.contextual)
+        if key != "training.epochs" or experiment.search.method != "hyperband"
+    }

@@ -1,0 +1,102 @@
+"""A whole search, from an experiment to its folder of results."""
+
+import math
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import AcquireReturnProxy, FileLock, Timeout
+
+from icodle import progress
+from icodle.errors import IcodleError
+from icodle.experiments.executors import Executor, Failure, open_executor
+from icodle.experiments.plan import Plan, write_experiment
+from icodle.experiments.tuning.ledger import Ledger
+from icodle.experiments.tuning.space import Space, read_space, shown
+from icodle.files import staged
+
+if TYPE_CHECKING:
+    from icodle.evaluation.tables import Table
+    from icodle.experiments.tuning.trials import Trial, Trials
+
+DEFAULT_MINUTES = 10
+"""The budget of a search with no `tune:` block."""
+LEDGER = "finished-runs"
+_OUTPUTS = ("trials.csv", "report.html", "best.yaml", "figures", "model")
+
+
+def tune(
+    plan: Plan,
+    out: Path,
+    *,
+    minutes: float | None = None,
+    scheduler: str | None = None,
+    workers: int = 1,
+) -> list["Table"]:
+    """Search, write the results, and return the tables of the trials and of the test."""
+    if minutes is None:
+        minutes = math.inf if plan.experiment.tune else DEFAULT_MINUTES
+    deadline = time.monotonic() + 60 * minutes
+    space = read_space(plan)
+    with _claim(out), open_executor(scheduler, workers) as executor:
+        trials, winner = run_trials(plan, space, executor, out, deadline)
+        return _conclude(trials, winner, space, out)
+
+
+def run_trials(
+    plan: Plan, space: Space, executor: Executor, out: Path, deadline: float = math.inf
+) -> tuple["Trials", "Trial"]:
+    """Every trial and the winner. trials.csv grows as they finish."""
+    from icodle.experiments.tuning.jobs import prepare
+
+    preparing = executor.submit(prepare, plan)
+    # These take seconds, during which the worker gets ready.
+    from icodle.experiments.tuning.oracles import search
+    from icodle.experiments.tuning.report import Report
+    from icodle.experiments.tuning.trials import Trials
+
+    if isinstance(held_out := executor.result(preparing), Failure):
+        raise IcodleError(held_out.message)
+    report = Report(plan.experiment, space)
+
+    def on_finish(trials: "Trials", trial: "Trial") -> None:
+        report.trials_table(trials.finished).write_csv(out / "trials.csv")
+        report.show_progress(trial, first=len(trials.finished) == 1)
+
+    trials = Trials(plan, executor, Ledger(out / LEDGER), held_out, on_finish, deadline)
+    changes = search(plan.experiment, space, trials.score)
+    if changes is None:
+        raise IcodleError(f"Every trial failed. The first: {trials.finished[0].failure}")
+    return trials, trials.trial(changes)
+
+
+def _conclude(trials: "Trials", winner: "Trial", space: Space, out: Path) -> list["Table"]:
+    from icodle.experiments.tuning.finals import keep_winner, score_untuned
+    from icodle.experiments.tuning.report import Report
+
+    plan, executor, ledger = trials.plan, trials.executor, trials.ledger
+    best, report = plan.vary(winner.changes), Report(plan.experiment, space)
+    remark = None
+    if trials.out_of_time:
+        remark = "The budget ended the search early. Run the same command to go on."
+        progress.note(remark)
+    progress.note("Best: " + ", ".join(f"{k}={shown(v)}" for k, v in winner.changes.items()))
+    tuned = keep_winner(best, executor, ledger, out)
+    with staged(out / "best.yaml") as new:
+        write_experiment(best.experiment, new, home=out)
+    unchanged = best.experiment == plan.experiment
+    tested = report.test_table(tuned if unchanged else score_untuned(plan, executor, ledger), tuned)
+    report.write(out, trials.finished, winner, tested, remark)
+    return [report.trials_table(trials.finished, winner), tested]
+
+
+def _claim(out: Path) -> AcquireReturnProxy:
+    """The folder must be free, or that of an earlier search which has ended."""
+    taken = [name for name in _OUTPUTS if (out / name).exists()]
+    if taken and not (out / LEDGER).is_dir():
+        raise IcodleError(f"{out / taken[0]}: no search wrote this. Give another --out.")
+    (out / LEDGER).mkdir(parents=True, exist_ok=True)
+    try:
+        return FileLock(out / LEDGER / "lock", blocking=False).acquire()
+    except Timeout:
+        raise IcodleError(f"{out}: another search is running here. Give another --out.") from None
