@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from icodle.cli import analyze, data, embeddings, evaluate, export, schema, train, tune
+from icodle.cli import analyze, data, embeddings, evaluate, export, schema, serve, train, tune
 from icodle.errors import IcodleError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(analyze.analyze)
+app.command()(serve.serve)
 app.command()(train.train)
 app.command()(tune.tune)
 app.command()(evaluate.evaluate)

@@ -1,0 +1,1 @@
+"""The journal page and the HTTP API: a Django project that keeps nothing."""

@@ -1,0 +1,65 @@
+"""A site on waitress, set up so that no text reaches a file or a log."""
+
+import logging
+import socket
+import sys
+from dataclasses import replace
+
+import msgspec
+import waitress
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer
+from waitress.task import ErrorTask
+
+from icodle.errors import IcodleError
+from icodle.web.application import create_application
+from icodle.web.guard import HEADERS
+from icodle.web.messages import LIMITS, TOO_LARGE, Problem
+from icodle.web.site import Site, is_address
+
+READ_BEFORE_REFUSING = 4 * LIMITS.body_bytes
+"""A client that is cut off while it sends may never see why, so a near miss is read to its end."""
+
+
+class _JsonError(ErrorTask):
+    """A request that waitress itself refuses is answered as the site would."""
+
+    def execute(self) -> None:
+        error = self.request.error
+        body = msgspec.json.encode(Problem(TOO_LARGE if error.code == 413 else f"{error.reason}."))
+        self.status = f"{error.code} {error.reason}"
+        self.response_headers += [("Content-Type", "application/json"), *HEADERS.items()]
+        self.set_close_on_finish()
+        self.content_length = len(body)
+        self.write(body)
+
+
+class _Channel(HTTPChannel):
+    error_task_class = _JsonError
+
+
+def create_server(site: Site, host: str, port: int) -> BaseWSGIServer:
+    """A server that is listening. `run` starts it."""
+    site.check_reach(host)
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise IcodleError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Change --host or --port."
+        ) from None
+    if not is_address(host):
+        site = replace(site, hosts=(*site.hosts, host))
+    # It warns whenever a request waits for a thread, which is normal under load.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    server = waitress.create_server(
+        create_application(site),
+        sockets=[listener],
+        ident="icodle",
+        max_request_body_size=READ_BEFORE_REFUSING,
+        # Past these sizes, waitress would keep a request or a reply in a temporary file.
+        inbuf_overflow=sys.maxsize,
+        outbuf_overflow=sys.maxsize,
+    )
+    server.channel_class = _Channel
+    return server
