@@ -1,5 +1,6 @@
 """Running Keras networks on batches of varying length, on any backend."""
 
+import math
 from collections.abc import Iterator
 
 import keras
@@ -14,7 +15,9 @@ BATCH_TOKENS = 32_768 if COMPILES_EACH_SHAPE else 2_048
 
 def padded_width(length: int) -> int:
     """JAX compiles a network again for each new shape, so there it gets only a few."""
-    return max(32, 1 << int(length - 1).bit_length()) if COMPILES_EACH_SHAPE else int(length)
+    if not COMPILES_EACH_SHAPE:
+        return int(length)
+    return 32 if length <= 32 else 4 ** max(3, math.ceil(math.log2(length) / 2))
 
 
 def padded_batch(inputs: Sequences, rows: np.ndarray, size: int) -> np.ndarray:

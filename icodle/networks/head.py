@@ -56,7 +56,9 @@ class Head:
     @classmethod
     def load(cls, folder: Path) -> "Head":
         shape = json.loads((folder / SHAPE_FILE).read_bytes())
-        kind = {each().type: each for each in ARCHITECTURES}[shape["settings"]["type"]]
+        kind = {each.model_fields["type"].default: each for each in ARCHITECTURES}[
+            shape["settings"]["type"]
+        ]
         head = cls.new(kind(**shape["settings"]), shape["width"], shape["labels"])
         with np.load(folder / WEIGHTS_FILE) as weights:
             head.network.set_weights(list(weights.values()))

@@ -80,7 +80,7 @@ def shared_terms(
     documents: Iterable[Iterable[str]], writers: Iterable[str], min_count: int
 ) -> list[str]:
     """The terms that at least `min_count` writers used, the most widely used first."""
-    used = defaultdict(set)
+    used: dict[str, set[str]] = defaultdict(set)
     for terms, writer in zip(documents, writers, strict=True):
         used[writer].update(terms)
     counts = Counter(term for terms in used.values() for term in terms)

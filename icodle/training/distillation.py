@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
 
 from icodle import progress
 from icodle.data.documents import PROSE, read_documents
@@ -12,16 +13,17 @@ from icodle.data.duplicates import plain
 from icodle.data.tables import file_type
 from icodle.files import cache_folder, fingerprint, staged
 from icodle.inference.model import Model
-from icodle.inference.verdicts import probability, softmax
+from icodle.inference.verdicts import softmax
 from icodle.scoring import ANY, RISK, WHICH
 from icodle.text.sentences import is_short, split_sentences
 from icodle.training.augmentation import augment, neighbours
-from icodle.training.examples import Examples
+from icodle.training.examples import WHICH_WEIGHT, Examples
 from icodle.training.fitted import Task
 from icodle.training.settings import DistillationSettings
 from icodle.training.tables import word_table
 
 _BLOCK = 200_000
+_CERTAIN = 20.0
 _LEAST_WHICH_WEIGHT = 0.1
 
 
@@ -29,38 +31,44 @@ def distil(
     task: Task, settings: DistillationSettings, unit: str, teacher: Callable[[], Model], key: str
 ) -> Task:
     """The task with more examples. `teacher` is called only for scores not cached under `key`."""
+    texts, writers = student_texts(task, settings, unit)
+    progress.note(f"The teacher scores {len(texts):,} texts.")
+    logits = _scores(texts, teacher, key)
+    return replace(task, train=taught(task.train, texts, writers, logits, settings.temperature))
+
+
+def student_texts(
+    task: Task, settings: DistillationSettings, unit: str
+) -> tuple[list[str], list[str]]:
+    """The labelled, unlabelled and altered texts, with none from dev or test, and their writers."""
     labelled = task.train
     held_out = [row.text for row in (*task.dataset.dev, *task.dataset.test)]
     seen = {plain(piece) for text in held_out for piece in (text, *split_sentences(text))}
-    found = {
-        t: writer for t, writer in _unlabelled(settings.unlabelled, unit) if plain(t) not in seen
-    }
+    found = {t: by for t, by in _unlabelled(settings.unlabelled, unit) if plain(t) not in seen}
     texts, writers = [*labelled.texts, *found], [*labelled.writers, *found.values()]
-
     if settings.augmented:
         table, _ = word_table(replace(task, train=replace(labelled, texts=texts, writers=writers)))
         weights = labelled.weights.max(axis=1).tolist()
         copies = augment(labelled.texts, weights, neighbours(table), settings.augmented, seed=0)
         texts += [copy for copy in dict.fromkeys(copies) if plain(copy) not in seen]
-    progress.note(f"The teacher scores {len(texts):,} texts.")
+    return texts, writers
 
-    logits = _scores(texts, teacher, key)
-    soft = logits / settings.temperature
-    targets = np.hstack([1 / (1 + np.exp(-soft[:, :2])), softmax(np, soft[:, 2:])])
-    present = 1 / (1 + np.exp(-logits[:, ANY]))
-    has_none, learns_risk = labelled.weights[:, :2].any(axis=0)
-    weights = np.column_stack(
-        np.broadcast_arrays(has_none, learns_risk, present.clip(_LEAST_WHICH_WEIGHT))
-    ).astype(np.float32)
-    # The labelled rows come a second time, with their own targets.
-    examples = Examples(
+
+def taught(
+    labelled: Examples, texts: list[str], writers: list[str], logits: np.ndarray, temperature: float
+) -> Examples:
+    """The texts with the teacher's targets, and then the labelled ones again with their own."""
+    soft = logits / temperature
+    targets = np.hstack([expit(soft[:, :2]), softmax(np, soft[:, 2:])])
+    weights = np.ones((len(texts), 3), np.float32) * labelled.weights.any(axis=0)
+    weights[:, WHICH_WEIGHT] = expit(logits[:, ANY]).clip(_LEAST_WHICH_WEIGHT)
+    return Examples(
         texts + labelled.texts,
         writers,
         np.vstack([targets, labelled.targets]),
         np.vstack([weights, labelled.weights]),
         labelled.unused,
     )
-    return replace(task, train=examples)
 
 
 def _unlabelled(sources: Sequence[str], unit: str) -> Iterator[tuple[str, str]]:
@@ -88,9 +96,12 @@ def _scores(texts: list[str], teacher: Callable[[], Model], key: str) -> np.ndar
 
 def _calibrated(teacher: Model, texts: list[str]) -> np.ndarray:
     logits, calibration = teacher.logits(texts), teacher.manifest.calibration
-    present = probability(np, logits[:, ANY], calibration.score) if teacher.manifest.has_none else 1
-    both = np.column_stack(
-        np.broadcast_arrays(present, probability(np, logits[:, RISK], calibration.risk))
+    score, risk = calibration.score, calibration.risk
+    present = score.scale * logits[:, ANY] + score.bias
+    return np.column_stack(
+        [
+            present if teacher.manifest.has_none else np.full_like(present, _CERTAIN),
+            risk.scale * logits[:, RISK] + risk.bias,
+            logits[:, WHICH] / calibration.temperature,
+        ]
     )
-    both = both.clip(1e-6, 1 - 1e-6)
-    return np.hstack([np.log(both / (1 - both)), logits[:, WHICH] / calibration.temperature])

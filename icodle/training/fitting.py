@@ -2,6 +2,7 @@
 
 import math
 import time
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -91,7 +92,10 @@ def fit(
     for number in range(1, settings.epochs + 1):
         began = time.perf_counter()
         stream = _stream(batches(number), network, packed.shape[1])
-        logs = network.fit(stream, steps_per_epoch=steps, shuffle=False, verbose=0).history
+        with warnings.catch_warnings():
+            # BERT's pooler is part of the backbone, but nothing reads it.
+            warnings.filterwarnings("ignore", "Gradients do not exist")
+            logs = network.fit(stream, steps_per_epoch=steps, shuffle=False, verbose=0).history
         seconds = time.perf_counter() - began
         epoch = Epoch(number, logs["loss"][0], dev_loss(), seconds)
         history.append(epoch)

@@ -25,13 +25,14 @@ class _RowUpdates:
     iterations: Any
 
     def build(self: Any, variables: list) -> None:
-        self.table = next((each for each in variables if each.name == TABLE), None)
+        table = next((each for each in variables if each.name == TABLE), None)
+        self.table_key = None if table is None else self._var_key(table)
         super().build(variables)  # type: ignore[misc]
-        if self.table is not None:
-            self.squares = self.add_variable_from_reference(self.table, "squares")
+        if table is not None:
+            self.squares = self.add_variable_from_reference(table, "squares")
 
     def update_step(self: Any, gradient: Any, variable: Any, learning_rate: Any) -> None:
-        if self.table is None or self._var_key(variable) != self._var_key(self.table):
+        if self._var_key(variable) != self.table_key:
             super().update_step(gradient, variable, learning_rate)  # type: ignore[misc]
         elif ON_TENSORFLOW:
             import tensorflow as tf
@@ -42,8 +43,9 @@ class _RowUpdates:
             self.assign(self.squares, tf.IndexedSlices(squares, rows))
             self.assign_sub(variable, tf.IndexedSlices(step, rows))
         else:
-            squares, step = self._step(gradient, self.squares, learning_rate)
-            self.assign(self.squares, ops.where(gradient == 0, self.squares, squares))
+            before = ops.convert_to_tensor(self.squares)
+            squares, step = self._step(gradient, before, learning_rate)
+            self.assign(self.squares, ops.where(gradient == 0, before, squares))
             self.assign_sub(variable, step)
 
     def _step(self, gradient: Any, squares: Any, learning_rate: Any) -> tuple[Any, Any]:

@@ -1,0 +1,39 @@
+# Rebuilds the bundled model: a RoBERTa-large teacher, distilled into a small CNN.
+name: bundled
+risk: learn
+data:
+  train: [corpus, ../data/benchmark/train.jsonl]
+  dev: [corpus, ../data/benchmark/dev.jsonl]
+  test: [corpus, ../data/benchmark/test.jsonl]
+text:
+  min_count: 5
+embedding:
+  source: ../embeddings/explosion.300d.bin
+  width: 64
+  words: 12000
+model:
+  type: cnn
+  filter_widths: [1, 2, 3, 4]
+  filters: 48
+  hidden: 128
+  dropout: 0.05
+training:
+  epochs: 8
+  patience: 8
+  batch_size: 512
+  learning_rate: 0.003
+  vector_learning_rate: 0.002
+  schedule: decay
+  balance: 0
+distillation:
+  teacher:
+    embedding: {source: "hf:FacebookAI/roberta-large"}
+    model: {type: transformer, precision: mixed_bfloat16}
+    training: {epochs: 3, batch_size: 64, learning_rate: 2e-5, optimizer: adamw}
+  unlabelled:
+    - ../data/benchmark/train.jsonl
+    - ../data/unlabelled/sentences.txt.gz
+    - ../data/screening/cssrs_users.csv
+    - ../data/screening/dreaddit.csv
+    - ../data/screening/komati.xlsx
+  augmented: 2000000
