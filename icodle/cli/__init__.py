@@ -6,7 +6,18 @@ import sys
 
 import typer
 
-from icodle.cli import analyze, data, embeddings, evaluate, export, schema, serve, train, tune
+from icodle.cli import (
+    analyze,
+    compare,
+    data,
+    embeddings,
+    evaluate,
+    export,
+    schema,
+    serve,
+    train,
+    tune,
+)
 from icodle.errors import IcodleError
 
 app = typer.Typer(
@@ -19,6 +30,7 @@ app = typer.Typer(
 app.command()(analyze.analyze)
 app.command()(serve.serve)
 app.command()(train.train)
+app.command()(compare.compare)
 app.command()(tune.tune)
 app.command()(evaluate.evaluate)
 app.command()(export.export)

@@ -1,2 +1,32 @@
-def evaluate() -> None:
-    pass
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from icodle.cli.options import ModelFolder, Out, ShowText, TextColumn
+
+
+def evaluate(
+    file: Annotated[str, Argument(help="A labelled table, or corpus.")],
+    model: ModelFolder = None,
+    out: Out = None,
+    column: TextColumn = None,
+    labels: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A column of labels. May be repeated.")
+    ] = None,
+    none: Annotated[
+        list[str] | None, Option(metavar="WORD", help='Your own word for "no label applies".')
+    ] = None,
+    show_text: ShowText = False,
+) -> None:
+    """Measure a model on labelled text, and write a report: results/MODEL-on-FILE by default."""
+    from icodle.data.settings import Columns
+    from icodle.evaluation.held_out import evaluate_source
+    from icodle.evaluation.summaries import results_table
+    from icodle.inference.folder import load
+
+    loaded = load(model)
+    columns = Columns(text=column, labels=tuple(labels or ()), none=tuple(none or ()))
+    folder = out or Path("results", f"{Path(loaded.manifest.name).name}-on-{Path(file).stem}")
+    results_table(evaluate_source(loaded, file, columns, folder, show_text=show_text)).show()
+    print(folder)

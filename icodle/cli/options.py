@@ -27,3 +27,6 @@ Scheduler = Annotated[
 Workers = Annotated[
     int, Option("--workers", min=1, max=256, help="How many runs at once, on this machine.")
 ]
+ShowText = Annotated[
+    bool, Option("--show-text", help="Quote the text of the most confident mistakes in the report.")
+]

@@ -1,3 +1,5 @@
+import json
+
 from icodle.cli.options import Changes, ExperimentFile, Out, Overwrite
 
 
@@ -10,5 +12,10 @@ def train(
     """Train a model, and write its folder: saved_models/NAME by default."""
     from icodle.experiments.train import train
 
-    model = train(experiment, out, changes=changes or (), overwrite=overwrite)
-    print(model.folder)
+    folder = train(experiment, out, changes=changes or (), overwrite=overwrite).folder
+    assert folder
+
+    from icodle.evaluation.summaries import results_table
+
+    results_table(json.loads((folder / "metrics.json").read_bytes())).show()
+    print(folder)

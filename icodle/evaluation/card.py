@@ -1,8 +1,99 @@
+"""README.md of a model folder. It holds no training text and no absolute path."""
+
 from typing import Any
 
 from icodle.data.dataset import Dataset
+from icodle.evaluation.overview import class_counts
+from icodle.evaluation.summaries import class_table, results_table
+from icodle.evaluation.tables import Table, markdown_text
+from icodle.forms import FORMS
 from icodle.inference.model import Model
+from icodle.training.export import NETWORK_KINDS, SAVED_MODEL
+
+_KINDS = {
+    "words": "A neural network over word vectors",
+    "encoder": "A neural network over a BERT-style encoder",
+    "baseline": "A scikit-learn classifier",
+}
+_UNITS = {
+    "sentence": "It judges a short text whole, and a long one sentence by sentence.",
+    "document": "It judges each text whole.",
+}
+_MARKS_RISK = (
+    "It marks words of suicide or self-harm as `risk`. It can miss them and can raise false "
+    "alarms, so it is no safety system. The results above do not measure this."
+)
+_IGNORES_RISK = "It does not mark words of suicide or self-harm: `risk` is always false."
+_CARD = """\
+# {name}
+
+{kind}, trained with icodle. {unit}
+It makes no diagnosis, and must not decide anyone's care.
+
+## Labels
+
+{labels}
+{none}
+
+## Data
+
+Sources: {sources}. `icodle.json` has their hashes, and `experiment.yaml` every setting.
+
+{counts}
+## Results
+
+{results}
+Calibration and thresholds were chosen on the dev rows, so quote the test row. Each class on the
+test rows:
+
+{classes}
+`report.html` has the figures, and the ids of the rows behind the most confident mistakes.
+
+## Use
+
+From this folder:
+
+    icodle analyze --model . --text "Your text."
+
+```python
+import icodle
+
+icodle.load(".").predict(["Your text."])
+```
+{serving}
+## Limits
+
+- The results hold for text like its test rows. Measure it on yours with `icodle evaluate`.
+- It has learnt the mistakes and biases of its labels, and was not tested on other languages.
+- {risk}
+- The folder holds no training text, but its vocabulary may list words from that text.
+"""
+_SERVING = f"""
+`{SAVED_MODEL}/` is a SavedModel that takes raw text, and this folder a TensorFlow Serving base
+path. Where `{SAVED_MODEL}/` is absent, `icodle export --model .` makes a copy that has it.
+"""
 
 
 def model_card(model: Model, metrics: dict[str, dict[str, Any]], dataset: Dataset) -> str:
-    return ""
+    manifest = model.manifest
+    sources = dict.fromkeys(row.source for rows in dataset.parts.values() for row in rows)
+    return _CARD.format(
+        name=markdown_text(manifest.name),
+        kind=_KINDS.get(manifest.kind, "A text classifier"),
+        unit=_UNITS[manifest.unit],
+        labels=_labels(model).markdown(),
+        none="A text may have no label." if manifest.has_none else "Every text gets a label.",
+        sources=markdown_text(", ".join(sources)),
+        counts=class_counts(dataset).markdown(),
+        results=results_table(metrics).markdown(),
+        classes=class_table(metrics["test"]).markdown(),
+        serving=_SERVING if manifest.kind in NETWORK_KINDS else "",
+        risk=_MARKS_RISK if model.marks_risk else _IGNORES_RISK,
+    )
+
+
+def _labels(model: Model) -> Table:
+    if not FORMS.keys() & set(model.labels):
+        return Table(["label"], [[name] for name in model.labels])
+    rows = [[name, FORMS[name].definition if name in FORMS else None] for name in model.labels]
+    return Table(["label", "meaning"], rows)

@@ -1,18 +1,27 @@
 """A model's answers on labelled rows, and the measures of them."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
 
 from icodle.data.labels import LabelSet
 from icodle.data.rows import Row
+from icodle.evaluation.weighted import agreement, areas, defined_mean, ratio, totals
 from icodle.inference.model import Model
 
 CALIBRATION_BINS = 10
+MEASURES = {
+    "accuracy": "accuracy",
+    "macro_f1": "macro F1",
+    "roc_auc": "ROC AUC",
+    "pr_auc": "PR AUC",
+    "mcc": "MCC",
+    "kappa": "kappa",
+    "calibration_error": "calibration error",
+}
+"""Each measure's key, and its heading."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +50,29 @@ class Evaluation:
             pairs = dict(list(zip(self.labels.names, columns, strict=True))[first:])
         return {name: pair for name, pair in pairs.items() if 0 < pair[0].sum() < len(self.ids)}
 
-    def reliability(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each bin of the top probability: its mean, the share right, and its rows."""
+    def reliability(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each bin of the top probability, the totals of it, of right answers and of rows."""
         confidence = self.probabilities.max(axis=1)
         right = self.applies[np.arange(len(self.ids)), self.probabilities.argmax(axis=1)]
         bins = (confidence * CALIBRATION_BINS).astype(int).clip(max=CALIBRATION_BINS - 1)
-        rows = np.bincount(bins)
-        used = rows > 0
-        sums = np.bincount(bins, confidence)[used], np.bincount(bins, right)[used]
-        return sums[0] / rows[used], sums[1] / rows[used], rows[used]
+        sure, hits, rows = (
+            totals(weights * each, bins, CALIBRATION_BINS) for each in (confidence, right, 1)
+        )
+        return sure, hits, rows
+
+    def tallies(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each class, the totals of right answers, of true rows and of answers."""
+        classes = len(self.labels.classes)
+        return (
+            totals(weights * (self.truth == self.predicted), self.truth, classes),
+            totals(weights, self.truth, classes),
+            totals(weights, self.predicted, classes),
+        )
+
+    @property
+    def evenly(self) -> np.ndarray:
+        """The weights that count each row once."""
+        return np.ones((1, len(self.ids)))
 
 
 def evaluate(model: Model, rows: Sequence[Row]) -> Evaluation:
@@ -75,27 +98,51 @@ def evaluate(model: Model, rows: Sequence[Row]) -> Evaluation:
     return Evaluation(labels, ids, groups, applies, truth, predicted, probabilities)
 
 
+def pooled(folds: Sequence[Evaluation]) -> Evaluation:
+    """The rows of several folds as one evaluation. Each fold's writers are its own."""
+    arrays = {
+        name: np.concatenate([getattr(fold, name) for fold in folds])
+        for name in ("applies", "truth", "predicted", "probabilities")
+    }
+    groups = np.concatenate([fold.groups * len(folds) + i for i, fold in enumerate(folds)])
+    return Evaluation(folds[0].labels, [i for fold in folds for i in fold.ids], groups, **arrays)
+
+
+def class_key(name: str) -> str:
+    return f"f1_{name}"
+
+
+def weighted_measures(evaluation: Evaluation, weights: np.ndarray) -> dict[str, np.ndarray]:
+    """`MEASURES`, and each class's F1 under its `class_key`, for each weighting of the rows."""
+    right, true, said = evaluation.tallies(weights)
+    f1 = ratio(2 * right, (true + said) * (true > 0))
+    curves = [areas(weights, *pair) for pair in evaluation.curves().values()]
+    roc, pr = defined_mean(np.dstack(curves or [np.full((2, len(weights)), np.nan)]))
+    sure, hits, _ = evaluation.reliability(weights)
+    rows = weights.sum(axis=1)
+    return {
+        "accuracy": right.sum(axis=1) / rows,
+        "macro_f1": defined_mean(f1),
+        "roc_auc": roc,
+        "pr_auc": pr,
+        **agreement(right, true, said),
+        "calibration_error": np.abs(sure - hits).sum(axis=1) / rows,
+        **dict(zip(map(class_key, evaluation.labels.classes), f1.T, strict=True)),
+    }
+
+
 def measure(evaluation: Evaluation) -> dict[str, Any]:
     """Macro F1 is over the classes that the rows have. A measure that is undefined is NaN."""
-    truth, predicted, classes = evaluation.truth, evaluation.predicted, evaluation.labels.classes
-    present = np.unique(truth)
-    precision, recall, f1, support = metrics.precision_recall_fscore_support(
-        truth, predicted, labels=present, zero_division=0
-    )
-    curves = evaluation.curves().values()
-    confidence, right, rows = evaluation.reliability()
-    with warnings.catch_warnings(action="ignore"):  # Some are undefined on a single class.
-        figures = {
-            "accuracy": np.mean(truth == predicted),
-            "macro_f1": f1.mean(),
-            "roc_auc": np.mean([metrics.roc_auc_score(*pair) for pair in curves]),
-            "pr_auc": np.mean([metrics.average_precision_score(*pair) for pair in curves]),
-            "mcc": metrics.matthews_corrcoef(truth, predicted),
-            "kappa": metrics.cohen_kappa_score(truth, predicted),
-            "calibration_error": np.average(np.abs(confidence - right), weights=rows),
-        }
+    figures = {k: v.item() for k, v in weighted_measures(evaluation, evaluation.evenly).items()}
+    right, true, said = (each[0].tolist() for each in evaluation.tallies(evaluation.evenly))
     by_class = {
-        classes[number]: {"precision": float(p), "recall": float(r), "f1": float(f), "rows": int(n)}
-        for number, p, r, f, n in zip(present, precision, recall, f1, support, strict=True)
+        name: {
+            "precision": right[i] / max(said[i], 1),
+            "recall": right[i] / true[i],
+            "f1": figures[class_key(name)],
+            "rows": int(true[i]),
+        }
+        for i, name in enumerate(evaluation.labels.classes)
+        if true[i]
     }
-    return {k: float(v) for k, v in figures.items()} | {"rows": len(truth), "classes": by_class}
+    return {k: figures[k] for k in MEASURES} | {"rows": len(evaluation.ids), "classes": by_class}

@@ -1,6 +1,18 @@
+"""report.html for one model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
 from icodle.data.dataset import Dataset
-from icodle.evaluation.metrics import Evaluation
+from icodle.evaluation import charts
+from icodle.evaluation.metrics import Evaluation, measure
+from icodle.evaluation.overview import class_counts, left_out, overview
+from icodle.evaluation.pages import Block, Section, page
+from icodle.evaluation.summaries import class_table, mistakes_table, results_table
+from icodle.evaluation.tables import Figures, Table
 from icodle.inference.model import Model
+from icodle.text.settings import TextSettings
 from icodle.training.fitted import Fitted
 
 
@@ -10,5 +22,61 @@ def model_report(
     dataset: Dataset | None = None,
     fitted: Fitted | None = None,
     unused: int = 0,
+    *,
+    texts: Sequence[str] | None = None,
+    notes: Sequence[str] = (),
 ) -> str:
-    return ""
+    """The figures are of the first evaluation. The page has no row's text unless given `texts`."""
+    metrics = {part: measure(evaluation) for part, evaluation in evaluations.items()}
+    part, first = next(iter(evaluations.items()))
+    by_class = replace(class_table(metrics[part]), caption=f"Each class, on the {part} rows.")
+    curves = first.curves()
+    figures = [
+        charts.confusion(first, model.manifest.name),
+        charts.roc(curves),
+        charts.precision_recall(curves),
+        charts.reliability(evaluations),
+    ]
+    sections = [
+        Section("Results", [*notes, results_table(metrics), how_measured(first), by_class]),
+        Section(f"Answers on the {part} rows", figures),
+        Section("Most confident mistakes", [mistakes_table(first, texts)]),
+    ]
+    if dataset:
+        chart = overview(dataset, TextSettings(**model.manifest.text))
+        sections.append(Section("Data", [chart, class_counts(dataset), left_out(dataset, unused)]))
+    if fitted:
+        sections.append(Section("Training", _training(fitted)))
+    about = f"A {model.manifest.unit} model with {len(first.labels.classes)} classes."
+    return page(model.manifest.name, sections, about)
+
+
+def how_measured(evaluation: Evaluation) -> str:
+    areas = (
+        "ROC and PR AUC are for telling any label from none."
+        if evaluation.labels.has_none
+        else "ROC and PR AUC are for each label against the rest, averaged."
+        if len(evaluation.labels.names) > 2
+        else f'ROC and PR AUC take "{evaluation.labels.names[-1]}" as the positive class.'
+    )
+    return (
+        "An answer is right if it is any of the row's labels. Macro F1 is over the classes that "
+        f"the rows have. {areas}"
+    )
+
+
+def _training(fitted: Fitted) -> list[Block | None]:
+    blocks: list[Block | None] = [charts.learning_curves({"": fitted.history})]
+    if fitted.coverage is not None:
+        blocks.append(f"The embedding had vectors for {fitted.coverage:.1%} of training tokens.")
+    return blocks + [_details(title, rows) for title, rows in fitted.details.items() if rows]
+
+
+def _details(title: str, records: list[dict[str, Any]]) -> Table:
+    header = list(dict.fromkeys(key for record in records for key in record))
+    # Three places would show a setting such as 0.0001 as zero.
+    rows = [
+        [Figures(f"{v:.4g}") if isinstance(v, float) else v for v in map(record.get, header)]
+        for record in records
+    ]
+    return Table(header, rows, title)

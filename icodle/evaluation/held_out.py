@@ -1,0 +1,61 @@
+"""Measuring a trained model on a labelled file."""
+
+from pathlib import Path
+from typing import Any
+
+from icodle.data.labels import LabelSet, spell_labels
+from icodle.data.rows import Row
+from icodle.data.settings import Columns
+from icodle.data.sources import read_source
+from icodle.errors import IcodleError
+from icodle.evaluation.destination import REPORT, claim, write
+from icodle.evaluation.metrics import evaluate, measure
+from icodle.evaluation.report import model_report
+from icodle.files import sha256, staged, write_json
+from icodle.inference.model import Model
+from icodle.progress import note
+
+METRICS = "metrics.json"
+
+
+def evaluate_source(
+    model: Model, source: str, columns: Columns, folder: Path, *, show_text: bool = False
+) -> dict[str, dict[str, Any]]:
+    """Write metrics.json and report.html, and return the metrics."""
+    claim(folder, METRICS)
+    if show_text and model.folder and folder.resolve().is_relative_to(model.folder.resolve()):
+        raise IcodleError(f"{folder}: a model's folder must hold no text. Give another --out.")
+    rows, notes = _test_rows(model, source, columns)
+    for each in notes:
+        note(each)
+    evaluation = evaluate(model, rows)
+    metrics = {"test": measure(evaluation)}
+    texts = [row.text for row in rows] if show_text else None
+    report = model_report(model, {"test": evaluation}, texts=texts, notes=notes)
+    with staged(folder / METRICS) as new:
+        write_json(new, metrics)
+    write(folder / REPORT, report)
+    return metrics
+
+
+def _test_rows(model: Model, source: str, columns: Columns) -> tuple[list[Row], list[str]]:
+    """The rows to measure on, and sentences that say which they are."""
+    every = read_source(source, columns)
+    chosen = [row for row in every if row.part == "test"] or every
+    rows = spell_labels(chosen, LabelSet(model.labels, model.manifest.has_none), columns.none)
+    if not rows:
+        raise IcodleError(
+            f'{source}: no row has a label. Call the column "labels", or name it with --labels.'
+        )
+    part = "the test part of " if len(chosen) < len(every) else ""
+    notes = [f"Measured on {len(rows):,} rows of {part}{Path(source).name}."]
+    if blank := len(chosen) - len(rows):
+        notes.append(f"Rows left out for a blank label: {blank:,}.")
+    if not part and _trained_on(model, source):
+        notes.append("The model was trained on this file, so these results flatter it.")
+    return rows, notes
+
+
+def _trained_on(model: Model, source: str) -> bool:
+    trained = {value for key, value in model.manifest.data.items() if key.startswith("train/")}
+    return Path(source).is_file() and sha256(Path(source)) in trained

@@ -1,0 +1,64 @@
+"""What the data looks like: its splits, classes, lengths and frequent words."""
+
+from collections import Counter
+
+import numpy as np
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from icodle.data.dataset import Dataset
+from icodle.data.labels import main_class
+from icodle.data.rows import Row
+from icodle.evaluation.charts import MOST_CLASSES, tick
+from icodle.evaluation.figures import Chart, new_figure, styled
+from icodle.evaluation.tables import Cell, Table
+from icodle.forms import display_name
+from icodle.text.settings import TextSettings
+from icodle.text.vocabulary import shared_terms
+
+FREQUENT_WORDS = 12
+
+
+def class_counts(dataset: Dataset) -> Table:
+    counts = [Counter(map(main_class, rows)) for rows in dataset.parts.values()]
+    rows: list[list[Cell]] = [
+        *([display_name(c), *(each[c] for each in counts)] for c in dataset.labels.classes),
+        ["all rows", *(each.total() for each in counts)],
+    ]
+    return Table(["class", *dataset.parts], rows, "Rows, by their main label.")
+
+
+def left_out(dataset: Dataset, unused: int) -> str:
+    return (
+        f"Rows left out for a blank label: {dataset.unlabelled:,}. Long training rows left out "
+        f"for want of a span: {unused:,}."
+    )
+
+
+@styled
+def overview(dataset: Dataset, text: TextSettings) -> Chart:
+    figure = new_figure(9.6, 3.2)
+    balance, lengths, words = figure.subplots(1, 3)
+    classes = Counter(map(main_class, dataset.train)).most_common(MOST_CLASSES)
+    for axes, counts in ((balance, classes), (words, _frequent_words(dataset.train, text))):
+        names = [tick(name) if axes is balance else name[:24] for name, _ in counts]
+        axes.barh(range(len(counts)), [count for _, count in counts])
+        axes.set_yticks(range(len(counts)), names)
+        axes.invert_yaxis()
+        axes.grid(False, axis="y")
+    sizes = np.array([len(row.text.split()) for row in dataset.train])
+    longest = int(np.quantile(sizes, 0.99)) + 1
+    step = longest // 40 + 1
+    lengths.hist(sizes.clip(max=longest), np.arange(-0.5, longest + step, step).tolist())
+    balance.set(title="Classes", xlabel="rows")
+    lengths.set(title="Lengths", xlabel="words", ylabel="rows")
+    words.set(title="Frequent words", xlabel="rows")
+    return Chart(figure, "The training rows. The last bar of lengths includes all longer texts.")
+
+
+def _frequent_words(rows: list[Row], text: TextSettings) -> list[tuple[str, int]]:
+    """Reports get shared, so like a vocabulary this has only words that several writers used."""
+    tokens = text.rules.tokenize([row.text for row in rows])
+    shared = shared_terms(tokens, [row.writer for row in rows], text.min_count)
+    counts = Counter(word for each in tokens for word in set(each))
+    words = [w for w in shared if w.isalpha() and w.lower() not in ENGLISH_STOP_WORDS]
+    return Counter({word: counts[word] for word in words}).most_common(FREQUENT_WORDS)

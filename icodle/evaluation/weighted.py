@@ -1,0 +1,42 @@
+"""Measures under many weightings of the rows at once, which is what makes a bootstrap quick.
+
+`weights` is (weightings, rows), and each result has a value for each weighting. A value that is
+undefined is NaN. The definitions are scikit-learn's.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+
+def totals(weights: np.ndarray, bins: np.ndarray, size: int) -> np.ndarray:
+    """(weightings, size): the weight of the rows in each bin."""
+    rows = len(bins)
+    return weights @ csr_array((np.ones(rows), (np.arange(rows), bins)), shape=(rows, size))
+
+
+def ratio(top: np.ndarray, bottom: np.ndarray, undefined: float = np.nan) -> np.ndarray:
+    return np.divide(top, bottom, out=np.full(top.shape, undefined), where=bottom > 0)
+
+
+def defined_mean(values: np.ndarray) -> np.ndarray:
+    """Over the last axis, leaving out NaN."""
+    return ratio(np.nansum(values, axis=-1), np.isfinite(values).sum(axis=-1))
+
+
+def agreement(right: np.ndarray, true: np.ndarray, said: np.ndarray) -> dict[str, np.ndarray]:
+    """From each class's totals of right answers, true rows and answers."""
+    rows = true.sum(axis=1)
+    chance = (true * said).sum(axis=1)
+    gain = right.sum(axis=1) * rows - chance
+    spread = (rows**2 - (true**2).sum(axis=1)) * (rows**2 - (said**2).sum(axis=1))
+    return {"mcc": ratio(gain, np.sqrt(spread), 0.0), "kappa": ratio(gain, rows**2 - chance)}
+
+
+def areas(weights: np.ndarray, truth: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """(2, weightings): the area under the ROC curve, and the average precision."""
+    levels, ranks = np.unique(-scores, return_inverse=True)
+    hits, misses = (totals(weights * side, ranks, len(levels)) for side in (truth, ~truth))
+    found, alarms = hits.cumsum(axis=1), misses.cumsum(axis=1)
+    roc = ratio((misses * (found - hits / 2)).sum(axis=1), found[:, -1] * alarms[:, -1])
+    precision = ratio((hits * ratio(found, found + alarms, 0.0)).sum(axis=1), found[:, -1])
+    return np.stack([roc, precision])

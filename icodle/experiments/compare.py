@@ -1,0 +1,36 @@
+"""Running every combination of an experiment's `compare:` section, and reporting on them."""
+
+from pathlib import Path
+
+from icodle.errors import IcodleError
+from icodle.evaluation.destination import claim
+from icodle.experiments.comparison.combinations import combinations
+from icodle.experiments.plan import Plan
+
+RUNS = "runs"
+
+
+def compare(
+    plan: Plan,
+    out: Path | None = None,
+    *,
+    scheduler: str | None = None,
+    workers: int = 1,
+    show_text: bool = False,
+) -> None:
+    """Write the results to `out` (`results/NAME` by default), and print the tables."""
+    name = plan.experiment.name
+    folder = out or Path("results", name)
+    rows = combinations(plan)
+    claim(folder, RUNS)
+
+    from icodle.experiments.comparison.report import show, write_results
+    from icodle.experiments.comparison.runs import run_all
+    from icodle.experiments.comparison.standings import rank
+
+    comparison = rank(rows, run_all(rows, folder / RUNS, scheduler, workers))
+    write_results(name, comparison, folder, show_text=show_text)
+    show(comparison)
+    print(folder)
+    if all(row in comparison.failures for row in rows if not row.reference):
+        raise IcodleError(f"Every combination failed. {comparison.failures[rows[0]]}")

@@ -1,0 +1,1 @@
+"""The parts of `icodle compare`: combinations, their outcomes, standings and reports."""

@@ -1,0 +1,122 @@
+"""What a comparison keeps of one run: answers and timings, without the model or any text."""
+
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import structs
+
+from icodle.data.labels import NONE, main_class
+from icodle.data.rows import Row
+from icodle.evaluation.destination import write
+from icodle.evaluation.metrics import Evaluation, evaluate, measure
+from icodle.experiments.model_types import fitter
+from icodle.experiments.plan import Plan
+from icodle.experiments.run import run
+from icodle.files import fingerprint
+from icodle.inference.folder import load
+from icodle.inference.model import Model
+from icodle.training.export import save_model
+from icodle.training.fitted import Epoch
+
+TIMED_TEXTS = 2_000
+TIMED_ENCODER_TEXTS = 200
+
+
+@dataclass(frozen=True)
+class Cost:
+    texts_per_second: float
+    megabytes: float
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    test: Evaluation
+    test_key: str
+    """Shared by runs that were tested on the same rows."""
+    dev_macro_f1: float
+    history: list[Epoch]
+    coverage: float | None
+    seconds: float
+    unused: int
+    cost: Cost | None
+
+
+class TimedPlan(Plan):
+    """A plan whose model is also saved, loaded and timed."""
+
+
+def timed(plan: Plan) -> TimedPlan:
+    return TimedPlan(*(getattr(plan, each.name) for each in fields(plan)))
+
+
+def outcome_of(plan: Plan) -> Outcome:
+    experiment = plan.experiment
+    fitter(experiment.model)  # Importing its libraries is no part of the training time.
+    result = run(experiment)
+    model, dataset = result.model, result.dataset
+    if experiment.model.type == "majority":
+        model = _always_commonest(model, dataset.train)
+    most = TIMED_ENCODER_TEXTS if experiment.embedding.contextual else TIMED_TEXTS
+    texts = [row.text for row in dataset.test[:: len(dataset.test) // most + 1]]
+    return Outcome(
+        test=evaluate(model, dataset.test),
+        test_key=fingerprint([(row.text, row.labels, row.group) for row in dataset.test]),
+        dev_macro_f1=measure(evaluate(model, dataset.dev))["macro_f1"],
+        history=result.fitted.history,
+        coverage=result.fitted.coverage,
+        seconds=result.seconds,
+        unused=result.unused,
+        cost=_cost(model, texts) if isinstance(plan, TimedPlan) else None,
+    )
+
+
+def _without_detector(model: Model) -> Model:
+    if not model.detector:
+        return model
+    return replace(model, detector=None, manifest=structs.replace(model.manifest, risk="none"))
+
+
+def _always_commonest(model: Model, train: Sequence[Row]) -> Model:
+    """A threshold that is chosen for F1 would flag every text, however common "none" is."""
+    ((commonest, _),) = Counter(map(main_class, train)).most_common(1)
+    model = _without_detector(model)
+    thresholds = structs.replace(model.manifest.thresholds, flag=float(commonest == NONE))
+    return replace(model, manifest=structs.replace(model.manifest, thresholds=thresholds))
+
+
+def _cost(model: Model, texts: list[str]) -> Cost:
+    """Of the model as users load it. The risk detector is the same for all, and is left out."""
+    with tempfile.TemporaryDirectory() as scratch:
+        save_model(_without_detector(model), Path(scratch), saved_model=False)
+        size = sum(path.stat().st_size for path in Path(scratch).rglob("*") if path.is_file())
+        loaded = load(scratch)
+        loaded.judge(texts[:16])
+        seconds: list[float] = []
+        while len(seconds) < 5 and sum(seconds) < 2:
+            began = time.perf_counter()
+            loaded.judge(texts)
+            seconds.append(time.perf_counter() - began)
+    return Cost(len(texts) / min(seconds), size / 1e6)
+
+
+def store(outcome: Outcome, path: Path) -> None:
+    write(path, msgspec.json.encode(outcome, enc_hook=lambda array: array.tolist()))
+
+
+def restore(path: Path) -> Outcome | None:
+    """None if there is no such file, or if it is damaged, so that the run is made again."""
+
+    def array(_: type, values: Any) -> np.ndarray:
+        return np.array(values)
+
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Outcome, dec_hook=array)
+    except (FileNotFoundError, ValueError):
+        return None

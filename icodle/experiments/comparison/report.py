@@ -1,0 +1,100 @@
+"""The files of a comparison, and what it prints."""
+
+from itertools import product
+from pathlib import Path
+
+from icodle.data.dataset import load_dataset
+from icodle.evaluation.destination import REPORT, write
+from icodle.evaluation.figures import Chart
+from icodle.evaluation.overview import class_counts, left_out, overview
+from icodle.evaluation.pages import Section, page
+from icodle.evaluation.report import how_measured
+from icodle.evaluation.summaries import mistakes_table
+from icodle.evaluation.tables import Table, markdown_text
+from icodle.experiments.comparison import tables
+from icodle.experiments.comparison.charts import standing_charts
+from icodle.experiments.comparison.standings import Comparison, Standing
+from icodle.experiments.plan import write_experiment
+from icodle.files import staged
+
+BEST = "best.yaml"
+
+
+def titled_tables(comparison: Comparison) -> dict[str, list[Table]]:
+    titled = {
+        f"Results{suffix}": tables.standing_tables(standing)
+        for suffix, standing in _suffixes(comparison).items()
+    }
+    return titled | ({"Failed": [tables.failures_table(comparison)]} if comparison.failures else {})
+
+
+def show(comparison: Comparison) -> None:
+    for title, group in titled_tables(comparison).items():
+        print(title)
+        for table in group:
+            table.show()
+            print()
+
+
+def write_results(name: str, comparison: Comparison, folder: Path, *, show_text: bool) -> None:
+    titled = titled_tables(comparison)
+    tables.sheet(comparison).write_csv(folder / "results.csv")
+    markdown, latex = [f"# {markdown_text(name)}\n"], ["% Needs \\usepackage{booktabs}.\n"]
+    for title, group in titled.items():
+        markdown += [f"## {markdown_text(title)}\n", *(table.markdown() for table in group)]
+        latex += [table.latex() for table in group]
+    write(folder / "results.md", "\n".join(markdown))
+    write(folder / "results.tex", "\n".join(latex))
+    _write_best(comparison, folder)
+
+    sections = [Section(title, group) for title, group in titled.items()]
+    figures: dict[str, Chart | None] = {}
+    for number, (suffix, standing) in enumerate(_suffixes(comparison).items(), 1):
+        own, drawn = _details(standing, suffix, show_text)
+        sections += own
+        figures |= {f"{key}-{number}" if suffix else key: chart for key, chart in drawn.items()}
+    write(folder / REPORT, page(name, sections, "A comparison of models."))
+    for (key, chart), format in product(figures.items(), ("pdf", "png")):
+        if chart:
+            write(folder / "figures" / f"{key}.{format}", chart.image(format))
+
+
+def _suffixes(comparison: Comparison) -> dict[str, Standing]:
+    """Each standing, by the end of its headings."""
+    several = len(comparison.standings) > 1
+    return {
+        f" (test set {number}: {tables.title(standing)})" if several else "": standing
+        for number, standing in enumerate(comparison.standings, 1)
+    }
+
+
+def _write_best(comparison: Comparison, folder: Path) -> None:
+    """Scores on different rows cannot be ranked, so this is the best on the first test set."""
+    if not comparison.standings:
+        (folder / BEST).unlink(missing_ok=True)
+        return
+    with staged(folder / BEST) as new:
+        write_experiment(comparison.standings[0].best.combination.first.experiment, new, folder)
+
+
+def _details(
+    standing: Standing, suffix: str, show_text: bool
+) -> tuple[list[Section], dict[str, Chart | None]]:
+    best = standing.best
+    experiment = best.combination.first.experiment
+    dataset = load_dataset(experiment.data)
+    drawn, data = standing_charts(standing), overview(dataset, experiment.text)
+    folds = best.combination.plans[0] if show_text else []
+    texts = [row.text for plan in folds for row in load_dataset(plan.experiment.data).test]
+    which = (
+        "Curves and matrices are of the first seed. Where there are curves for several labels, "
+        f"they are those of {best.name}. {how_measured(best.answers)}"
+    )
+    mistakes = mistakes_table(best.answers, texts)
+    fold = f"This is fold {experiment.data.fold}." if experiment.data.folds else None
+    counts = [class_counts(dataset), left_out(dataset, best.runs[0].unused), fold]
+    return [
+        Section(f"Figures{suffix}", [which, *drawn.values()]),
+        Section(f"Most confident mistakes{suffix}", [mistakes and f"Of {best.name}.", mistakes]),
+        Section(f"Data{suffix}", [data, *counts]),
+    ], drawn | {"data": data}

@@ -1,0 +1,149 @@
+"""From runs to rows: estimates, the winner on dev data, and paired tests against it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from statistics import fmean
+
+import numpy as np
+
+from icodle.evaluation.intervals import Estimate, Sample, bootstrap, holm
+from icodle.evaluation.metrics import MEASURES, Evaluation, class_key, pooled
+from icodle.experiments.comparison.combinations import Combination
+from icodle.experiments.comparison.outcomes import Cost, Outcome
+from icodle.experiments.comparison.runs import Results
+from icodle.experiments.executors import Failure
+
+TESTED = "macro_f1"
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A combination whose runs all finished."""
+
+    combination: Combination
+    outcomes: tuple[tuple[Outcome, ...], ...]
+    """For each seed, for each fold."""
+    samples: dict[str, Sample]
+
+    @property
+    def name(self) -> str:
+        return self.combination.name
+
+    @property
+    def runs(self) -> list[Outcome]:
+        return list(dict.fromkeys(each for folds in self.outcomes for each in folds))
+
+    @property
+    def dev_macro_f1(self) -> float:
+        return fmean(each.dev_macro_f1 for each in self.runs)
+
+    @property
+    def seconds(self) -> float:
+        return fmean(each.seconds for each in self.runs)
+
+    @property
+    def coverage(self) -> float | None:
+        shares = [each.coverage for each in self.runs if each.coverage is not None]
+        return fmean(shares) if shares else None
+
+    @property
+    def cost(self) -> Cost:
+        cost = self.runs[0].cost
+        assert cost
+        return cost
+
+    @cached_property
+    def answers(self) -> Evaluation:
+        """Of the first seed, over all folds."""
+        return pooled([each.test for each in self.outcomes[0]])
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        return {key: sample.estimate() for key, sample in self.samples.items()}
+
+
+@dataclass(frozen=True)
+class Gap:
+    """An entry's test score minus the winner's."""
+
+    difference: Estimate
+    p: float
+    """Adjusted for the number of such tests."""
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """The entries that were tested on the same rows. No others can be compared."""
+
+    entries: list[Entry]
+
+    @cached_property
+    def best(self) -> Entry:
+        return max(self.entries, key=lambda entry: entry.dev_macro_f1)
+
+    @cached_property
+    def distinct(self) -> list[Entry]:
+        """Without the entries that repeat an earlier one's runs."""
+        first: dict[object, Entry] = {}
+        for entry in self.entries:
+            first.setdefault(entry.outcomes, entry)
+        return list(first.values())
+
+    def gap(self, entry: Entry) -> Gap | None:
+        return self._gaps.get(entry.outcomes)
+
+    @cached_property
+    def _gaps(self) -> dict[object, Gap]:
+        best = self.best.samples[TESTED]
+        others = [entry for entry in self.distinct if entry is not self.best]
+        every = {each.outcomes: each.samples[TESTED].minus(best).estimate() for each in others}
+        found = {key: each for key, each in every.items() if math.isfinite(each.error)}
+        adjusted = holm([each.p for each in found.values()])
+        return {key: Gap(found[key], p) for key, p in zip(found, adjusted, strict=True)}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    combinations: Sequence[Combination]
+    standings: list[Standing]
+    failures: dict[Combination, str]
+
+
+def rank(combinations: Sequence[Combination], results: Sequence[Results]) -> Comparison:
+    """A row fails if any of its runs does, as the mean of the survivors would flatter it."""
+    resample = cache(bootstrap)
+    by_test: dict[object, list[Entry]] = defaultdict(list)
+    failures = {}
+    for combination, own in zip(combinations, results, strict=True):
+        if failed := [each for folds in own for each in folds if isinstance(each, Failure)]:
+            failures[combination] = failed[0].message
+            continue
+        outcomes = tuple(tuple(o for o in folds if isinstance(o, Outcome)) for folds in own)
+        samples = _samples(outcomes, combination.first.experiment.data.folds, resample)
+        test = tuple(each.test_key for each in outcomes[0])
+        by_test[test].append(Entry(combination, outcomes, samples))
+    return Comparison(combinations, [Standing(each) for each in by_test.values()], failures)
+
+
+def _samples(
+    outcomes: Sequence[Sequence[Outcome]],
+    folds: int | None,
+    resample: Callable[[Evaluation], dict[str, np.ndarray]],
+) -> dict[str, Sample]:
+    tests = [each.test for each in outcomes[0]]
+    in_class = sum(test.applies.sum(axis=0) for test in tests)
+    rows = dict.fromkeys(MEASURES, sum(len(test.ids) for test in tests))
+    rows |= zip(map(class_key, tests[0].labels.classes), np.asarray(in_class), strict=True)
+    writers = min(len(np.unique(test.groups)) for test in tests)
+    return {
+        key: Sample(
+            np.array([[resample(each.test)[key] for each in seed] for seed in outcomes]),
+            rows[key],
+            writers,
+            folds,
+        )
+        for key in rows
+    }

@@ -1,0 +1,159 @@
+"""The tables of a comparison: for people, and as one sheet for programs."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from icodle.evaluation.intervals import CONFIDENCE, Estimate
+from icodle.evaluation.metrics import MEASURES, class_key
+from icodle.evaluation.tables import Cell, Figures, Table, percent
+from icodle.experiments.comparison.combinations import Combination, section
+from icodle.experiments.comparison.standings import TESTED, Comparison, Entry, Standing
+from icodle.forms import display_name
+
+CLASSES_A_TABLE = 6
+_HEADLINE = ("accuracy", "macro_f1", "roc_auc")
+
+
+def title(standing: Standing) -> str:
+    """What sets these test rows apart from the comparison's others, if it has others."""
+    first = standing.entries[0].combination
+    return ", ".join(choice.name for choice in first.choices if section(choice) == "data")
+
+
+def standing_tables(standing: Standing) -> list[Table]:
+    rest = [key for key in MEASURES if key not in _HEADLINE]
+    classes = standing.best.answers.labels.classes
+    return [
+        _headline(standing),
+        *_embedding_by_model(standing),
+        _estimates(standing, {key: MEASURES[key] for key in rest}, "Other test measures."),
+        *(
+            _estimates(
+                standing,
+                {class_key(c): display_name(c) for c in classes[start : start + CLASSES_A_TABLE]},
+                "Test F1 of each class.",
+            )
+            for start in range(0, len(classes), CLASSES_A_TABLE)
+        ),
+        _costs(standing),
+    ]
+
+
+def failures_table(comparison: Comparison) -> Table:
+    rows = [[each.name, "failed", message] for each, message in comparison.failures.items()]
+    return Table(["model", "status", "cause"], rows)
+
+
+def _table(
+    standing: Standing, header: Sequence[str], cells: Callable[[Entry], list[Cell]], caption: str
+) -> Table:
+    rows = [[entry.name, *cells(entry)] for entry in standing.entries]
+    return Table(["model", *header], rows, caption, standing.entries.index(standing.best))
+
+
+def _interval(estimate: Estimate | None) -> Figures | None:
+    if estimate is None or math.isnan(estimate.mean):
+        return None
+    margin = f" ± {estimate.margin:.3f}" if math.isfinite(estimate.margin) else ""
+    return Figures(f"{estimate.mean:z.3f}{margin}")
+
+
+def _headline(standing: Standing) -> Table:
+    def cells(entry: Entry) -> list[Cell]:
+        scores = [entry.dev_macro_f1, *(_interval(entry.estimates[key]) for key in _HEADLINE)]
+        if gap := standing.gap(entry):
+            return [
+                *scores,
+                _interval(gap.difference),
+                Figures("<0.001") if gap.p < 1e-3 else gap.p,
+            ]
+        return [*scores, "best" if entry.outcomes == standing.best.outcomes else None, None]
+
+    best = standing.best
+    seeds, folds = len(best.outcomes), len(best.outcomes[0])
+    cut = best.combination.first.experiment.data.folds
+    over = ["test writers resampled", f"{seeds} seeds" if seeds > 1 else "one seed"]
+    over += [f"{folds} of {cut} folds"] if cut else []
+    caption = (
+        f"Means on {len(best.answers.ids):,} test rows, with {CONFIDENCE:.0%} intervals "
+        f"({'; '.join(over)}). The best row is chosen on dev macro F1. The gap to it is in test "
+        "macro F1, and p is from a paired test, adjusted by Holm's method."
+    )
+    header = ["dev macro F1", *(MEASURES[key] for key in _HEADLINE), "gap", "p"]
+    return _table(standing, header, cells, caption)
+
+
+def _estimates(standing: Standing, headings: dict[str, str], caption: str) -> Table:
+    def cells(entry: Entry) -> list[Cell]:
+        return [_interval(entry.estimates.get(key)) for key in headings]
+
+    return _table(standing, list(headings.values()), cells, caption)
+
+
+def _costs(standing: Standing) -> Table:
+    def cells(entry: Entry) -> list[Cell]:
+        seconds, size = (Figures(f"{x:,.1f}") for x in (entry.seconds, entry.cost.megabytes))
+        return [percent(entry.coverage), seconds, round(entry.cost.texts_per_second), size]
+
+    caption = (
+        "Coverage is of training tokens. Speed and size are those of the saved model, without "
+        "the risk detector or the SavedModel."
+    )
+    header = ["coverage", "training (s)", "texts a second", "size (MB)"]
+    return _table(standing, header, cells, caption)
+
+
+def _embedding_by_model(standing: Standing) -> list[Table]:
+    """Only where both are varied. Any other varied key stays with the embedding."""
+    grid: dict[str, dict[str, Figures | None]] = {}
+    for entry in standing.entries:
+        choices = entry.combination.choices
+        if {"embedding", "model"} <= set(map(section, choices)):
+            row = ", ".join(each.name for each in choices if section(each) != "model")
+            column = ", ".join(each.name for each in choices if section(each) == "model")
+            grid.setdefault(row, {})[column] = _interval(entry.estimates[TESTED])
+    columns = list(dict.fromkeys(column for cells in grid.values() for column in cells))
+    rows = [[row, *map(cells.get, columns)] for row, cells in grid.items()]
+    caption = "Test macro F1, by embedding and model."
+    return [Table(["embedding", *columns], rows, caption)] if grid else []
+
+
+def sheet(comparison: Comparison) -> Table:
+    """A row for each combination, with every figure in a column of its own."""
+    results: dict[Combination, dict[str, Cell]] = {
+        entry.combination: {"status": "ok", "test_set": number} | _record(entry, standing)
+        for number, standing in enumerate(comparison.standings, 1)
+        for entry in standing.entries
+    }
+    for combination, message in comparison.failures.items():
+        results[combination] = {"status": "failed", "error": message}
+    keys = [choice.key for choice in comparison.combinations[0].choices]
+    records = [_settings(each, keys) | results[each] for each in comparison.combinations]
+    leading = ["name", *keys, "status", *MEASURES]
+    header = list(dict.fromkeys([*leading, *(key for record in records for key in record)]))
+    header.sort(key=lambda key: key == "error")
+    return Table(header, [[record.get(key) for key in header] for record in records])
+
+
+def _settings(combination: Combination, keys: list[str]) -> dict[str, Cell]:
+    kind = combination.first.experiment.model.type
+    implied = {key: kind for key in keys if key in ("model", "model.type")}
+    return {"name": combination.name, **implied, **{c.key: c.cell for c in combination.choices}}
+
+
+def _record(entry: Entry, standing: Standing) -> dict[str, Cell]:
+    gap = standing.gap(entry)
+    estimates = entry.estimates | ({"gap": gap.difference} if gap else {})
+    record: dict[str, Cell] = {
+        "best": int(entry is standing.best),
+        "runs": len(entry.runs),
+        "dev_macro_f1": entry.dev_macro_f1,
+        "p_value": gap.p if gap else None,
+        "coverage": entry.coverage,
+        "training_seconds": entry.seconds,
+        "texts_per_second": entry.cost.texts_per_second,
+        "size_mb": entry.cost.megabytes,
+    }
+    for key, estimate in estimates.items():
+        record |= {key: estimate.mean, f"{key}_margin": estimate.margin}
+    return record
