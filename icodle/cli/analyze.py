@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from icodle.cli.options import ModelFolder, TextColumn
+from icodle.cli.options import ModelFolder, Scheduler, TextColumn
 from icodle.errors import IcodleError
 
 
@@ -20,7 +20,8 @@ class Format(StrEnum):
 
 def analyze(
     file: Annotated[
-        Path | None, Argument(help="A table, a .txt or .md file, or - for standard input.")
+        Path | None,
+        Argument(help="A table or a folder of them, a .txt or .md file, or - for standard input."),
     ] = None,
     text: Annotated[str | None, Option(help="The text itself, in place of a file.")] = None,
     model: ModelFolder = None,
@@ -29,19 +30,26 @@ def analyze(
     explain: Annotated[
         bool, Option("--explain", help="Give the words behind each verdict.")
     ] = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Show which sentences may hold a distortion."""
     from icodle.inference.folder import load
     from icodle.inference.formats import WRITERS
 
     documents = _documents(file, text, column)
-    WRITERS[format](load(model), documents, sys.stdout, explain)
+    loaded = load(model)
+    if scheduler:
+        from icodle.experiments.cluster_model import on_cluster
+
+        loaded = on_cluster(loaded, scheduler)
+    WRITERS[format](loaded, documents, sys.stdout, explain)
 
 
 def _documents(
     file: Path | None, text: str | None, column: str | None
 ) -> Iterable[tuple[str, str]]:
     from icodle.data.documents import read_documents
+    from icodle.data.folders import read_folder
     from icodle.files import encoding_of
 
     if text is not None:
@@ -49,7 +57,7 @@ def _documents(
             raise IcodleError("Give a file or --text, not both. Put the text in quotation marks.")
         return [("1", text.encode(errors="replace").decode())]
     if file and str(file) != "-":
-        return read_documents(file, column)
+        return (read_folder if file.is_dir() else read_documents)(file, column)
     if not file and sys.stdin.isatty():
         raise IcodleError('Give a file, - for standard input, or --text "...".')
     piped = sys.stdin.buffer.read()

@@ -45,4 +45,7 @@ class Range(Settings):
         else:
             value = self.min + (self.max - self.min) * share
         whole = isinstance(self.min, int) and isinstance(self.max, int)
-        return round(value) if whole else float(f"{value:.3g}")
+        if whole:
+            return round(value)
+        short = float(f"{value:.3g}")
+        return short if self.min <= short <= self.max else min(max(value, self.min), self.max)

@@ -1,0 +1,32 @@
+"""The texts to analyse in a folder of tables, such as Spark and Dask write."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from icodle import progress
+from icodle.data.documents import Document, read_texts, row_id
+from icodle.data.tables import file_type
+from icodle.errors import IcodleError
+
+TABLES = (".csv", ".tsv", ".jsonl", ".parquet", ".pq")
+
+
+def read_folder(folder: Path, column: str | None = None) -> Iterator[Document]:
+    """Every table under it, by name. A row with no id is known as FILE:POSITION."""
+    files = [path for path in sorted(folder.rglob("*")) if _has_data(path, folder)]
+    tables = [path for path in files if file_type(path) in TABLES]
+    if not tables:
+        raise IcodleError(f"{folder}: no {', '.join(TABLES)} file is in this folder. Name a file.")
+    if others := [path for path in files if file_type(path) not in TABLES]:
+        progress.note(f"Files of other types are left out: {len(others):,}, such as {others[0]}.")
+    return (
+        (row_id(record) or f"{path.relative_to(folder).as_posix()}:{position}", text)
+        for path in tables
+        for position, (record, text) in enumerate(read_texts(path, column), 1)
+    )
+
+
+def _has_data(path: Path, folder: Path) -> bool:
+    """An empty file may be our own output, which would then be read for ever."""
+    bookkeeping = any(part.startswith((".", "_")) for part in path.relative_to(folder).parts)
+    return not bookkeeping and path.is_file() and path.stat().st_size > 0

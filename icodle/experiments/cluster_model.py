@@ -1,0 +1,61 @@
+"""A model that analyses on a Dask cluster. The caller reads the texts, and keeps their order."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from icodle.errors import IcodleError
+from icodle.experiments.cluster import Cluster, connect, received
+from icodle.experiments.executors import Failure
+from icodle.inference.analysis import Analysis
+from icodle.inference.folder import load
+from icodle.inference.model import Model, _batches
+
+_load_once = lru_cache(maxsize=1)(load)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class ClusterModel(Model):
+    scheduler: str
+
+    def analyze_many(
+        self, documents: Iterable[str | tuple[str, str]], *, explain: bool = False
+    ) -> Iterator[Analysis]:
+        assert self.folder
+        with connect(self.scheduler) as cluster:
+            parcel = cluster.send(self.folder)
+            running: deque[Future] = deque()
+            for ids, texts in _batches(documents):
+                # Dask would search a list's every item for tasks.
+                running.append(cluster.submit(_Batch(parcel, ids, texts, explain).analyze))
+                while len(running) > 2 * cluster.workers():
+                    yield from _analyses(cluster, running.popleft())
+            while running:
+                yield from _analyses(cluster, running.popleft())
+
+
+def on_cluster(model: Model, scheduler: str) -> Model:
+    return ClusterModel(
+        model.manifest, model.scorer, model.detector, model.folder, scheduler=scheduler
+    )
+
+
+@dataclass(frozen=True, repr=False)  # Dask logs the repr of a task that fails.
+class _Batch:
+    parcel: Path
+    ids: list[str]
+    texts: list[str]
+    explain: bool
+
+    def analyze(self) -> list[Analysis]:
+        documents = zip(self.ids, self.texts, strict=True)
+        return list(_load_once(received(self.parcel)).analyze_many(documents, explain=self.explain))
+
+
+def _analyses(cluster: Cluster, future: Future) -> list[Analysis]:
+    if isinstance(result := cluster.result(future), Failure):
+        raise IcodleError(result.message)
+    return result
