@@ -22,9 +22,7 @@ def evaluate_source(
     model: Model, source: str, columns: Columns, folder: Path, *, show_text: bool = False
 ) -> dict[str, dict[str, Any]]:
     """Write metrics.json and report.html, and return the metrics."""
-    claim(folder, METRICS)
-    if show_text and model.folder and folder.resolve().is_relative_to(model.folder.resolve()):
-        raise IcodleError(f"{folder}: a model's folder must hold no text. Give another --out.")
+    claim(folder, METRICS, [REPORT], quotes_text=show_text)
     rows, notes = _test_rows(model, source, columns)
     for each in notes:
         note(each)
@@ -42,7 +40,13 @@ def _test_rows(model: Model, source: str, columns: Columns) -> tuple[list[Row], 
     """The rows to measure on, and sentences that say which they are."""
     every = read_source(source, columns)
     chosen = [row for row in every if row.part == "test"] or every
-    rows = spell_labels(chosen, LabelSet(model.labels, model.manifest.has_none), columns.none)
+    try:
+        rows = spell_labels(chosen, LabelSet(model.labels, model.manifest.has_none), columns.none)
+    except IcodleError as error:
+        raise IcodleError(
+            f'{error} To evaluate, keep to the model\'s labels, and give a word for "no label" '
+            "with --none."
+        ) from None
     if not rows:
         raise IcodleError(
             f'{source}: no row has a label. Call the column "labels", or name it with --labels.'

@@ -21,9 +21,9 @@ FREQUENT_WORDS = 12
 def class_counts(dataset: Dataset) -> Table:
     counts = [Counter(map(main_class, rows)) for rows in dataset.parts.values()]
     rows: list[list[Cell]] = [
-        *([display_name(c), *(each[c] for each in counts)] for c in dataset.labels.classes),
-        ["all rows", *(each.total() for each in counts)],
+        [display_name(name), *(each[name] for each in counts)] for name in dataset.labels.classes
     ]
+    rows.append(["all rows", *(each.total() for each in counts)])
     return Table(["class", *dataset.parts], rows, "Rows, by their main label.")
 
 
@@ -60,5 +60,5 @@ def _frequent_words(rows: list[Row], text: TextSettings) -> list[tuple[str, int]
     tokens = text.rules.tokenize([row.text for row in rows])
     shared = shared_terms(tokens, [row.writer for row in rows], text.min_count)
     counts = Counter(word for each in tokens for word in set(each))
-    words = [w for w in shared if w.isalpha() and w.lower() not in ENGLISH_STOP_WORDS]
+    words = [w for w in shared if w[1:].isalpha() and w.lower() not in ENGLISH_STOP_WORDS]
     return Counter({word: counts[word] for word in words}).most_common(FREQUENT_WORDS)

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from icodle.errors import IcodleError
-from icodle.evaluation.destination import claim
+from icodle.evaluation.destination import REPORT, claim
 from icodle.experiments.comparison.combinations import combinations
 from icodle.experiments.plan import Plan
 
 RUNS = "runs"
+FILES = ("results.csv", "results.md", "results.tex", "best.yaml", REPORT)
 
 
 def compare(
@@ -22,7 +23,7 @@ def compare(
     name = plan.experiment.name
     folder = out or Path("results", name)
     rows = combinations(plan)
-    claim(folder, RUNS)
+    claim(folder, RUNS, FILES, quotes_text=show_text)
 
     from icodle.experiments.comparison.report import show, write_results
     from icodle.experiments.comparison.runs import run_all

@@ -1,5 +1,6 @@
 """The files of a comparison, and what it prints."""
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -42,7 +43,7 @@ def write_results(name: str, comparison: Comparison, folder: Path, *, show_text:
     markdown, latex = [f"# {markdown_text(name)}\n"], ["% Needs \\usepackage{booktabs}.\n"]
     for title, group in titled.items():
         markdown += [f"## {markdown_text(title)}\n", *(table.markdown() for table in group)]
-        latex += [table.latex() for table in group]
+        latex += [replace(each, caption=f"{title}. {each.caption}").latex() for each in group]
     write(folder / "results.md", "\n".join(markdown))
     write(folder / "results.tex", "\n".join(latex))
     _write_best(comparison, folder)
@@ -55,8 +56,11 @@ def write_results(name: str, comparison: Comparison, folder: Path, *, show_text:
         figures |= {f"{key}-{number}" if suffix else key: chart for key, chart in drawn.items()}
     write(folder / REPORT, page(name, sections, "A comparison of models."))
     for (key, chart), format in product(figures.items(), ("pdf", "png")):
+        path = folder / "figures" / f"{key}.{format}"
         if chart:
-            write(folder / "figures" / f"{key}.{format}", chart.image(format))
+            write(path, chart.image(format))
+        else:
+            path.unlink(missing_ok=True)
 
 
 def _suffixes(comparison: Comparison) -> dict[str, Standing]:
@@ -92,9 +96,11 @@ def _details(
     )
     mistakes = mistakes_table(best.answers, texts)
     fold = f"This is fold {experiment.data.fold}." if experiment.data.folds else None
-    counts = [class_counts(dataset), left_out(dataset, best.runs[0].unused), fold]
+    unused = left_out(dataset, best.runs[0].unused)
     return [
         Section(f"Figures{suffix}", [which, *drawn.values()]),
-        Section(f"Most confident mistakes{suffix}", [mistakes and f"Of {best.name}.", mistakes]),
-        Section(f"Data{suffix}", [data, *counts]),
+        Section(
+            f"Most confident mistakes{suffix}", [f"Of {best.name}." if mistakes else None, mistakes]
+        ),
+        Section(f"Data{suffix}", [data, class_counts(dataset), unused, fold]),
     ], drawn | {"data": data}

@@ -10,7 +10,7 @@ from icodle.experiments.comparison.combinations import Combination, section
 from icodle.experiments.comparison.standings import TESTED, Comparison, Entry, Standing
 from icodle.forms import display_name
 
-CLASSES_A_TABLE = 6
+CLASSES_A_TABLE = 4
 _HEADLINE = ("accuracy", "macro_f1", "roc_auc")
 
 
@@ -121,7 +121,7 @@ def _embedding_by_model(standing: Standing) -> list[Table]:
 def sheet(comparison: Comparison) -> Table:
     """A row for each combination, with every figure in a column of its own."""
     results: dict[Combination, dict[str, Cell]] = {
-        entry.combination: {"status": "ok", "test_set": number} | _record(entry, standing)
+        entry.combination: {"status": "ok", "test_set": number, **_record(entry, standing)}
         for number, standing in enumerate(comparison.standings, 1)
         for entry in standing.entries
     }
