@@ -81,13 +81,7 @@ def emphasise(sentence: Sentence) -> Markup:
 def legend(shown: Iterable[str], labels: Sequence[str]) -> Markup:
     """The labels that are shown, in the model's order, each with its definition if it has one."""
     used = set(shown)
-    items = [
-        Markup("<li>{} <span>{}</span></li>").format(
-            tag(label, labels), FORMS[label].definition if label in FORMS else ""
-        )
-        for label in labels
-        if label in used
-    ]
+    items = [_legend_item(label, labels) for label in labels if label in used]
     whole = Markup('<ul class="icodle-legend" aria-label="Legend">{}</ul>')
     return whole.format(Markup().join(items)) if items else Markup()
 
@@ -133,6 +127,13 @@ def document(analyses: Iterable[tuple[str, Analysis]], labels: Sequence[str]) ->
         yield section.format(analysis.id, passage(analysis, text))
         shown |= _labels_shown(analysis)
     yield Markup("{}\n</main>\n</body>\n</html>\n").format(_closing(shown, labels))
+
+
+def _legend_item(label: str, labels: Sequence[str]) -> Markup:
+    if label not in FORMS:
+        return Markup("<li>{}</li>").format(tag(label, labels))
+    item = Markup('<li>{} <span class="icodle-definition">{}</span></li>')
+    return item.format(tag(label, labels), FORMS[label].definition)
 
 
 def _closing(shown: set[str], labels: Sequence[str]) -> Markup:

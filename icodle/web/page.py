@@ -69,7 +69,7 @@ def marks(request: HttpRequest) -> HttpResponse:
             "summary": phrases.summary(analysis, found),
             "risk": analysis.risk,
             "sentences": [
-                {"text": sentence.text, "kind": mark and mark.kind}
+                {"text": sentence.text} | (_for_log(mark) if mark else {})
                 for sentence, mark in zip(analysis.sentences, by_sentence, strict=True)
             ],
         }
@@ -94,7 +94,7 @@ def thought(request: HttpRequest) -> HttpResponse:
         corrected=sentence.text in choice.corrections,
         suggested=describe(sentence) if sentence.flagged else "",
         certainty=phrases.certainty(sentence, site.model.manifest.has_none),
-        example=examples.similar(sentence.text, labels[0]) if labels else None,
+        example=examples.similar(sentence.text, labels[0], choice.text) if labels else None,
     )
 
 
@@ -108,6 +108,11 @@ def mood_log(request: HttpRequest) -> HttpResponse:
     write_rows(table, [_LOG_HEADER, *read(request, MoodLog).rows])
     # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
     return HttpResponse(table.getvalue().encode("utf-8-sig"), "text/csv; charset=utf-8")
+
+
+def _for_log(mark: highlight.Mark) -> dict[str, str]:
+    tags = " ".join(highlight.tag(label, mark.sentence.probabilities) for label in mark.labels)
+    return {"kind": mark.kind, "tags": tags}
 
 
 def _render(template: str, site: Site, **values: object) -> HttpResponse:

@@ -2,21 +2,22 @@
 // A mirror behind it draws the marks, and their names float above it as buttons.
 // Positions are read from the mirror, so they are in UTF-16 units like the textarea's.
 
+import { sharedEnds } from "./edits.js";
+
 const TAG_GAP = 4;
+const SCRAP_WIDTH = 48;
 const editor = document.getElementById("editor");
 const mirror = document.getElementById("mirror");
 const tags = document.getElementById("tags");
 export const entry = document.getElementById("entry");
 
-// Each has the `index`, `text` and `kind` of a sentence, a `name`, an `element` and a `tag`.
+// Each is a sentence from the server, with its `element` in the mirror and its `tag` button.
 export let marks = [];
 
 // HTML cannot hold NUL, and the mirror must stay as long as the entry.
 export const currentText = () => entry.value.replaceAll("\0", " ").toWellFormed();
 
-// Draws the server's marks. Returns, for each, the earlier mark that stood in its place.
 export function draw(html, sentences) {
-  const before = spans();
   const focused = marks.find((mark) => mark.tag === document.activeElement);
   mirror.innerHTML = html;
   const elements = [...mirror.children];
@@ -24,14 +25,14 @@ export function draw(html, sentences) {
   tags.replaceChildren(...marks.map((mark) => mark.tag));
   placeTags();
   marks.find((mark) => mark.text === focused?.text)?.tag.focus({ preventScroll: true });
-  const overlapping = (now) => before.find((then) => then.start < now.end && now.start < then.end);
-  return new Map(spans().map((span) => [span.mark, overlapping(span)?.mark]));
 }
 
 export function markAtCaret() {
   const caret = entry.selectionStart;
   if (caret !== entry.selectionEnd) return undefined;
-  return spans().find(({ start, end }) => start <= caret && caret < end)?.mark;
+  let end = 0;
+  const node = [...mirror.childNodes].find(({ textContent }) => caret < (end += textContent.length));
+  return marks.find(({ element }) => element === node);
 }
 
 export function emphasise(text) {
@@ -48,25 +49,13 @@ function lift(sentence, element) {
   tag.className = element.className.replace("icodle-mark", "icodle-tag");
   tag.textContent = tag.title = label.textContent;
   tag.setAttribute("aria-label", `${label.textContent}: ${sentence.text}`);
-  return { ...sentence, name: label.textContent, element, tag };
-}
-
-function spans() {
-  const byElement = new Map(marks.map((mark) => [mark.element, mark]));
-  let end = 0;
-  return [...mirror.childNodes]
-    .map((node) => ({ mark: byElement.get(node), start: end, end: (end += node.textContent.length) }))
-    .filter(({ mark }) => mark);
+  return { ...sentence, element, tag };
 }
 
 // Makes the person's edit in the mirror too, so that marks keep their place until new ones come.
 function followEdit() {
   const [old, now] = [mirror.textContent, currentText()];
-  const shared = Math.min(old.length, now.length);
-  let [head, tail] = [0, 0];
-  while (head < shared && old[head] === now[head]) head++;
-  while (tail < shared - head && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
-
+  const [head, tail] = sharedEnds(old, now);
   let [inserted, start] = [now.slice(head, now.length - tail), 0];
   mirror.append("");
   const walker = document.createTreeWalker(mirror, NodeFilter.SHOW_TEXT);
@@ -95,7 +84,7 @@ function placeTags() {
     .map(({ tag, element }) => {
       const [first, second] = element.getClientRects();
       const width = tag.offsetWidth;
-      const { left, top } = second && first.width < width && second.width > first.width ? second : first;
+      const { left, top } = second && first.width < SCRAP_WIDTH ? second : first;
       return { tag, width, left: left - frame.left, top: Math.round(top - frame.top) };
     });
   for (const line of Map.groupBy(placed, ({ top }) => top).values()) spread(line, frame.width);
@@ -106,11 +95,14 @@ function placeTags() {
 
 function spread(line, room) {
   line.sort((a, b) => a.left - b.left);
-  const needed = line.reduce((sum, { width }) => sum + width, 0);
-  const scale = Math.min(1, (room - TAG_GAP * (line.length - 1)) / needed);
+  // Where they cannot all fit, the longest are cut short.
+  let spare = room - TAG_GAP * (line.length - 1);
+  line.toSorted((a, b) => a.width - b.width).forEach((tag, i) => {
+    tag.width = Math.min(tag.width, spare / (line.length - i));
+    spare -= tag.width;
+  });
   let edge = 0;
   for (const tag of line) {
-    tag.width *= scale;
     tag.left = Math.max(tag.left, edge);
     edge = tag.left + tag.width + TAG_GAP;
   }

@@ -32,7 +32,8 @@ const refresh = attempt(async (overtaken) => {
   const result = await (await post("marks", request(text))).json();
   if (overtaken() || text !== editor.currentText()) return;
   marked = { text, sentences: result.sentences.map((sentence, index) => ({ ...sentence, index })) };
-  log.update(marked.sentences, editor.draw(result.html, marked.sentences));
+  editor.draw(result.html, marked.sentences);
+  log.update(marked.sentences);
   byId("printed-entry").innerHTML = result.html;
   byId("legend").innerHTML = result.legend;
   // A screen reader announces every change, even to the same words.

@@ -1,5 +1,6 @@
 // The Daily Mood Log: a row for each marked thought. What the person wrote in a row is never dropped.
 
+import { successor } from "./edits.js";
 import { afterPause, attempt, download, post } from "./server.js";
 import { showSupport } from "./support.js";
 
@@ -9,6 +10,7 @@ const body = document.getElementById("rows");
 const event = document.getElementById("event");
 const save = document.getElementById("save-log");
 const rows = new Map();
+let known = new Map();
 
 const field = (row, name) => row.querySelector(`[name=${name}]`);
 const isWrittenIn = (row) => [...row.querySelectorAll("[name]")].some(({ value }) => value);
@@ -21,37 +23,41 @@ export function focusAnswer(text) {
   answer.scrollIntoView({ block: "center" });
 }
 
-// `earlier` maps each mark to the one that stood in its place, so that a row follows an edit.
-export function update(sentences, earlier) {
-  const kinds = new Map(sentences.map(({ text, kind }) => [text, kind]));
-  const thoughts = new Map();
-  for (const [mark, was] of earlier) {
-    if (mark.kind !== "label" && mark.kind !== "unsure") continue;
-    if (rows.has(was?.text) && !rows.has(mark.text) && !kinds.has(was.text)) {
-      rows.set(mark.text, rows.get(was.text));
-      rows.delete(was.text);
-    }
-    if (!rows.has(mark.text)) rows.set(mark.text, createRow());
-    thoughts.set(mark.text, mark);
-  }
-  for (const [text, row] of rows) {
-    if (!thoughts.has(text) && !isWrittenIn(row)) rows.delete(text);
-  }
+export function update(sentences) {
+  const now = new Map(sentences.map((sentence) => [sentence.text, sentence]));
+  followEdits(now);
+  const thoughts = sentences.filter(({ tags }) => tags).map(({ text }) => text);
+  for (const text of thoughts) if (!rows.has(text)) rows.set(text, createRow());
+  for (const [text, row] of rows) if (!now.get(text)?.tags && !isWrittenIn(row)) rows.delete(text);
   // A row whose sentence now reads as risk is withheld, and returns if the sentence does.
-  const texts = [...new Set([...thoughts.keys(), ...rows.keys()])];
-  const shown = texts.filter((text) => kinds.get(text) !== "risk");
-  arrange(shown.map((text) => fill(rows.get(text), text, thoughts.get(text))));
+  const texts = [...new Set([...thoughts, ...rows.keys()])];
+  const shown = texts.filter((text) => now.get(text)?.kind !== "risk");
+  arrange(shown.map((text) => fill(rows.get(text), text, now.get(text))));
   save.disabled = !shown.length;
+  known = now;
 }
 
-function fill(row, text, mark) {
-  const tag = document.createElement("span");
-  tag.className = mark?.tag.className ?? "quiet";
-  tag.textContent = mark?.name.replace("✓ ", "") ?? "No longer marked";
+// A row stays with its thought while the person rewords it.
+function followEdits(now) {
+  const fresh = [...now.keys()].filter((text) => !known.has(text));
+  for (const [text, row] of [...rows]) {
+    const next = !now.has(text) && successor(text, fresh.filter((each) => !rows.has(each)));
+    if (next) rows.set(next, row).delete(text);
+  }
+}
+
+function fill(row, text, sentence) {
+  const note = sentence?.kind === "unsure" ? "Unsure which:" : sentence?.tags ? "" : "No longer marked";
   row.querySelector(".said").textContent = text;
-  row.querySelector(".forms").replaceChildren(tag);
+  row.querySelector(".forms .quiet").textContent = note;
+  row.querySelector(".forms div").innerHTML = sentence?.tags ?? "";
   field(row, "response").setAttribute("aria-label", `Rational response to: ${text}`);
   return row;
+}
+
+function formNames(row) {
+  const names = [...row.querySelectorAll(".icodle-tag")].map(({ textContent }) => textContent);
+  return `${row.querySelector(".forms .quiet").textContent} ${names.join("; ")}`.trim();
 }
 
 // Rows that are already in order stay put, as moving one would take the focus from it.
@@ -84,7 +90,7 @@ const saveLog = attempt(async () => {
   const table = [...body.rows].map((row) => [
     event.value,
     row.querySelector(".said").textContent,
-    row.querySelector(".icodle-tag")?.textContent ?? "",
+    formNames(row),
     ...["response", "before", "after"].map((name) => field(row, name).value),
   ]);
   download("mood-log.csv", await (await post("mood-log", { rows: table })).blob());

@@ -1,0 +1,106 @@
+import os
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import requests
+
+from icodle.web.messages import LIMITS
+
+SECRET = "Zanzibar"
+
+# `icodle serve`, reporting each file that it writes and each connection that it makes.
+WATCHED = """
+import atexit, logging, os, sys
+from icodle.cli import main
+from icodle.inference.model import Model
+
+def watch(event, details):
+    writes = event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)
+    if writes or event in ("socket.connect", "socket.sendto", "subprocess.Popen"):
+        print("ESCAPE", event, details, file=sys.stderr)
+
+def logits(self, texts, real=Model.logits):
+    if any("explode" in text for text in texts):
+        raise RuntimeError(texts)
+    return real(self, texts)
+
+Model.logits = logits
+logging.basicConfig(level=logging.DEBUG)
+heavy = {"tensorflow", "keras", "gensim", "sklearn"}
+atexit.register(lambda: print("Heavy:", sorted(heavy & set(sys.modules)), file=sys.stderr))
+sys.addaudithook(watch)
+main()
+"""
+OTHER_SERVER = """
+from wsgiref.simple_server import make_server
+from icodle.web.wsgi import application
+
+server = make_server("127.0.0.1", 0, application)
+print(f"http://127.0.0.1:{server.server_port}/", flush=True)
+server.serve_forever()
+"""
+
+
+@contextmanager
+def running(script, log, *arguments, **variables):
+    command = [sys.executable, "-B", "-c", script, *arguments]
+    with log.open("w") as errors:
+        process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=errors, text=True, env=os.environ | variables
+        )
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.terminate()
+            errors.write(process.communicate(timeout=30)[0])
+
+
+def test_no_text_reaches_a_log_a_file_or_another_host(tmp_path):
+    text = f"I'm a loser, {SECRET}."
+    cases = [
+        ("v1/analyze", {"text": text, "explain": True}, 200),
+        # Waitress would put a reply, and a request, of these sizes in a temporary file.
+        ("v1/analyze", {"text": f"{SECRET}.\n" * 9_000}, 200),
+        ("v1/analyze", {"text": SECRET * (LIMITS.body_bytes // 4)}, 413),
+        ("v1/analyze", {"text": f"{text} explode"}, 500),
+        ("v1/analyze", {"text": "a", SECRET: 1}, 400),
+        (f"{SECRET}?text={SECRET}", {}, 404),
+        ("page/marks", {"text": text}, 200),
+        ("page/marks", {"text": f"{text} explode"}, 500),
+        ("page/thought", {"text": text, "sentence": 0}, 200),
+        ("page/response", {"text": text}, 200),
+        ("page/mood-log", {"rows": [[text] * 6]}, 200),
+    ]
+    with running(WATCHED, tmp_path / "log", "serve", "--port", "0") as url:
+        for path, body, status in cases:
+            assert requests.post(url + path, json=body).status_code == status
+        assert requests.get(url, headers={"Host": SECRET}).status_code == 400
+    log = (tmp_path / "log").read_text()
+    assert log.count("RuntimeError in") == 2
+    assert SECRET.lower() not in log.lower()
+    assert "ESCAPE" not in log
+    assert "Heavy: []" in log
+
+
+def test_the_wsgi_entry_point_is_set_up_by_the_environment(tmp_path):
+    token = "0123456789abcdef"
+    variables = {"ICODLE_TOKEN": token, "ICODLE_SUPPORT_NOTICE": "Ring the clinic."}
+    with running(OTHER_SERVER, tmp_path / "log", **variables) as url:
+        assert requests.get(url).status_code == 401
+        assert "Ring the clinic." in requests.get(url, auth=("", token)).text
+
+
+def test_listening_beyond_loopback_needs_a_token(cli):
+    result = cli("serve", "--host", "0.0.0.0", "--port", "0", timeout=60)
+    assert result.returncode == 2
+    assert "--token" in result.stderr
+
+
+def test_a_port_in_use_is_named(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = cli("serve", "--port", port, timeout=60)
+    assert result.returncode == 2
+    assert f"port {port}" in result.stderr
