@@ -16,6 +16,7 @@ from icodle.cli import (
     schema,
     serve,
     train,
+    trends,
     tune,
 )
 from icodle.errors import IcodleError
@@ -33,6 +34,7 @@ app.command()(train.train)
 app.command()(compare.compare)
 app.command()(tune.tune)
 app.command()(evaluate.evaluate)
+app.command()(trends.trends)
 app.command()(export.export)
 app.command()(schema.schema)
 app.add_typer(data.app, name="data")

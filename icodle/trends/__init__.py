@@ -1,0 +1,1 @@
+"""Prevalence by person, group and time."""

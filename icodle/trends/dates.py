@@ -1,0 +1,163 @@
+"""Dates as people spell them. Whether the day or the month comes first is settled for a column.
+
+A day is its ordinal, and is the day as written: a time zone never moves a post to another day.
+"""
+
+import re
+from array import array
+from datetime import date
+from functools import lru_cache
+
+import numpy as np
+
+from icodle.errors import IcodleError
+
+ORDERS = ("day-first", "month-first", "year-first")
+UNDATED = 0
+Readings = tuple[int, ...]
+"""The day that a spelling means under each of `ORDERS`, or UNDATED where it can mean none."""
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_PARTS = {
+    "Y": r"(?<!\d)(?P<y>(?:1[89]|20)\d\d)(?!\d)",
+    "y": r"(?P<y>\d{4}|'?\d\d)(?!\d)",
+    "m": r"(?P<m>\d\d?)(?!\d)",
+    "d": r"(?<!\d)(?P<d>\d\d?)(?!\d)(?:st|nd|rd|th)?(?: of)?",
+    "M": r"(?<![a-z])(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?"
+    r"|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z])",
+}
+
+
+def _pattern(parts: str) -> re.Pattern[str]:
+    return re.compile(r"[-/\\._, 年月]{0,3}".join(_PARTS[part] for part in parts))
+
+
+_PLAIN = [
+    re.compile(r"(?<!\d)(?P<y>(?:19|20)\d\d)(?P<m>[01]\d)(?P<d>[0-3]\d)(?:\d{4}|\d{6})?(?!\d)"),
+    *map(_pattern, ("Ymd", "dMY", "MdY", "YMd", "YdM", "Mdy", "dMy")),
+]
+_WITHOUT_A_DAY = [*map(_pattern, ("Ym", "mY", "MY", "YM", "Y"))]
+_NUMERIC = re.compile(r"(?<!\d)(\d\d?)([-/._ ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+_TIME = re.compile(
+    r"(?:(?<=\d)t|\b(?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?"
+    r"(?: ?(?:z|utc|[a-z]{1,3}t)\b)?(?: ?[+-]\d\d?(?::?\d\d)?)?"
+)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\+?\d\d?)?")
+_WEEKDAY = re.compile(r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
+_EXCEL_ZERO, _UNIX_ZERO = date(1899, 12, 30).toordinal(), date(1970, 1, 1).toordinal()
+_LONGEST = 200
+
+
+class DateColumn:
+    """Takes a column's dates one at a time, and then gives them all under the order that fits."""
+
+    def __init__(self, order: str | None = None) -> None:
+        self._order = order
+        self._days = array("i")
+        self._against: dict[int, str] = {}
+        self._telling_apart: dict[tuple[int, int], str] = {}
+
+    def add(self, spelling: str, place: str) -> None:
+        """A blank spelling is a post with no date."""
+        days = read_date(spelling, self._order) if spelling else (UNDATED,) * len(ORDERS)
+        if days is None or (spelling and not any(days)):
+            raise IcodleError(
+                f'{place}: "{spelling[:30]}" is not a {self._order or "known kind of"} date. Write '
+                "it as in 2024-03-31, or leave it blank; --no-dates leaves all dates out."
+            )
+        self._days.extend(days)
+        if len(set(days)) > 1:
+            self._remember(days, f'{place}: "{spelling[:30]}"')
+
+    def settle(self) -> np.ndarray:
+        fitting = [order for order in range(len(ORDERS)) if order not in self._against]
+        if not fitting:
+            raise IcodleError(
+                f"{self._against[0]} cannot be day-first, and {self._against[1]} cannot be "
+                "month-first. Write all the dates one way, as in 2024-03-31."
+            )
+        for pair, example in self._telling_apart.items():
+            if set(pair) <= set(fitting):
+                options = " or ".join(f"--date-order {ORDERS[order]}" for order in fitting)
+                raise IcodleError(
+                    f"{example} is an ambiguous date, and no other date settles it. Give {options}."
+                )
+        return np.array(self._days)[fitting[0] :: len(ORDERS)].copy()
+
+    def _remember(self, days: Readings, example: str) -> None:
+        for order, day in enumerate(days):
+            if day == UNDATED:
+                self._against.setdefault(order, example)
+            for other in range(order):
+                if days[other] != day:
+                    self._telling_apart.setdefault((other, order), example)
+
+
+def read_date(spelling: str, order: str | None = None) -> Readings | None:
+    """The date that a cell or name holds, or None if nothing in it is shaped as one."""
+    text = _without_time(spelling)
+    if _NUMBER.fullmatch(text) and not _PLAIN[0].fullmatch(text) and (day := _counted_day(text)):
+        return (day,) * len(ORDERS)
+    return _read_spelt(text, order)
+
+
+def names_a_day(text: str) -> bool:
+    """Whether a day, with its month and year, stands anywhere in a file's name or a heading."""
+    text = _without_time(text)
+    return any(pattern.search(text) for pattern in (*_PLAIN, _NUMERIC)) and any(
+        _read_spelt(text, None) or ()
+    )
+
+
+def is_only_a_day(line: str) -> bool:
+    """Whether a line holds a date and nothing else but its weekday, time and punctuation."""
+    rest = _WEEKDAY.sub("", _without_time(line)).removeprefix("date:").strip(" ,.:-–*_=[]()")
+    return any(pattern.fullmatch(rest) for pattern in (*_PLAIN, _NUMERIC)) and names_a_day(rest)
+
+
+def _without_time(spelling: str) -> str:
+    return " ".join(_TIME.sub(" ", spelling[:_LONGEST].lower()).split())
+
+
+def _counted_day(text: str) -> int:
+    """Excel counts days, and Unix seconds or a thousandth, millionth or billionth of one."""
+    number = float(text.replace(",", "."))
+    if 10_000 <= number < 80_000:
+        return _EXCEL_ZERO + int(number)
+    for unit in (1, 1e3, 1e6, 1e9):
+        if 1e8 <= number / unit < 4e9:
+            return _UNIX_ZERO + int(number / unit // 86_400)
+    return UNDATED
+
+
+@lru_cache(4096)
+def _read_spelt(text: str, order: str | None) -> Readings | None:
+    numeric = _NUMERIC.search(text)
+    for pattern in _PLAIN:
+        if (found := pattern.search(text)) and not (numeric and numeric.start() < found.start()):
+            return (_day(**found.groupdict()),) * len(ORDERS)
+    if numeric:
+        first, separator, second, third = numeric.groups()
+        year_first = len(first) == len(third) == 2 and (order or separator == "-")
+        days = (
+            _day(third, second, first),
+            _day(third, first, second),
+            # 24-03-31 is a usual spelling, and 24/03/31 is not.
+            _day(first, second, third) if year_first else UNDATED,
+        )
+        return (days[ORDERS.index(order)],) * len(ORDERS) if order else days
+    for pattern in _WITHOUT_A_DAY:
+        if found := pattern.fullmatch(text):
+            return (_day(**found.groupdict()),) * len(ORDERS)
+    return None
+
+
+def _day(y: str, m: str = "1", d: str = "1") -> int:
+    year = int(y.lstrip("'"))
+    if year < 100:
+        year += 2000 if year < 69 else 1900
+    try:
+        day = date(year, int(m) if m.isdigit() else _MONTHS.index(m[:3]) + 1, int(d))
+    except ValueError:
+        return UNDATED
+    return day.toordinal() if 1800 <= year < 2100 else UNDATED

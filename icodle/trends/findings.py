@@ -1,0 +1,100 @@
+"""Every figure that the report and the CSV files give."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from icodle.inference.model import Model
+from icodle.trends.groups import Grouping
+from icodle.trends.periods import halves, periods
+from icodle.trends.prevalence import (
+    CONFIDENCE,
+    Effect,
+    Interval,
+    Shares,
+    effect,
+    mean,
+    shares,
+    shares_by,
+)
+from icodle.trends.roster import Roster
+from icodle.trends.tally import Tally, are_forms
+
+MOST_DRAWN = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    grouping: Grouping
+    samples: Sequence[Shares]
+    means: Sequence[Interval]
+    effects: dict[int, Effect]
+    """By group, for all but the reference."""
+
+    def is_clear(self, group: int, measure: int) -> bool:
+        """Whether a difference stands, given how many were looked at (Bonferroni's rule)."""
+        looked_at = sum(len(each.p) for each in self.effects.values())
+        return bool(self.effects[group].p[measure] * looked_at < 1 - CONFIDENCE)
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    model: Model
+    roster: Roster
+    tally: Tally
+    everyone: Shares
+    overall: Interval
+    comparisons: Sequence[Comparison]
+    periods: Grouping | None
+    change: Comparison | None
+
+    @property
+    def order(self) -> list[int]:
+        """The measures, with the labels among them sorted, the most common first."""
+        labels = self.tally.labels
+        ranked = iter(sorted(labels, key=lambda position: -self.overall.value[position]))
+        return [next(ranked) if p in labels else p for p in range(len(self.tally.measures))]
+
+    @property
+    def drawn(self) -> list[int]:
+        """The measures that a figure has room for."""
+        measures = self.tally.measures
+        return [p for p in self.order if p == 0 or measures[p].is_label][:MOST_DRAWN]
+
+    @property
+    def noun(self) -> str:
+        return "form" if are_forms(self.model) else "label"
+
+    @property
+    def posts(self) -> str:
+        return "entries" if self.roster.is_diary else "posts"
+
+    @property
+    def units(self) -> str:
+        return "entries" if self.roster.is_diary else "people"
+
+    def name(self, measure: int) -> str:
+        return self.tally.measures[measure].name
+
+    def over_time(self, within: np.ndarray | bool = True) -> list[Interval]:
+        assert self.periods
+        period = np.where(within, self.periods.of_post, -1)
+        samples = shares_by(self.tally, self.roster.units, period, len(self.periods.names))
+        return [mean(sample) for sample in samples]
+
+
+def find(model: Model, roster: Roster, tally: Tally) -> Findings:
+    def compare(grouping: Grouping) -> Comparison:
+        samples = shares_by(tally, roster.units, grouping.of_post, len(grouping.names))
+        effects = {
+            group: effect(sample, samples[grouping.reference])
+            for group, sample in enumerate(samples)
+            if group != grouping.reference
+        }
+        return Comparison(grouping, samples, [mean(sample) for sample in samples], effects)
+
+    everyone, stretches = shares(tally, roster.units), periods(roster.day)
+    comparisons = [compare(grouping) for grouping in roster.groupings]
+    change = compare(halves(roster.day)) if stretches else None
+    return Findings(model, roster, tally, everyone, mean(everyone), comparisons, stretches, change)

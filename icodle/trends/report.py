@@ -1,0 +1,243 @@
+"""The report as one page."""
+
+from collections.abc import Iterator
+from datetime import date
+
+import numpy as np
+from markupsafe import Markup
+
+from icodle.evaluation.pages import Block, Section, page
+from icodle.evaluation.tables import Table
+from icodle.forms import FORMS, display_name
+from icodle.inference import highlight
+from icodle.inference.wording import CAVEAT, SUPPORT_NOTICE
+from icodle.trends import charts, tables, words
+from icodle.trends.dates import UNDATED
+from icodle.trends.findings import MOST_DRAWN, Comparison, Findings
+from icodle.trends.groups import NO_GROUP
+from icodle.trends.tally import MOST_QUOTED, by_sentence, latest
+
+_STYLE = Markup(
+    "<style>{}"
+    ".icodle-text, .icodle-support, .icodle-note, .cloud b {{ display: block; }}"
+    "p:has(.cloud) {{ display: flex; flex-wrap: wrap; gap: 1.2rem .8rem; max-width: none; }}"
+    ".cloud {{ width: 240px; font-size: .85rem; overflow-wrap: anywhere; }}"
+    "</style>"
+).format(highlight.STYLE)
+_ENTRY = Markup(
+    '<b>{}</b><span class="icodle-text" dir="auto">{}</span><span class="icodle-note">{}</span>'
+)
+
+
+def report(found: Findings) -> str:
+    roster = found.roster
+    clouds = words.clouds(found.tally.samples, roster)
+    sections = [Section("Summary", [*_summary(found)]), Section("Support", [*_support(found)])]
+    if len(found.everyone):
+        sections += [
+            Section("How often", [charts.prevalence(found), _overall(found)]),
+            *(
+                Section(f"By {each.grouping.title}", [*_groups(found, each, clouds)])
+                for each in found.comparisons
+            ),
+            Section("Over time", [*_over_time(found)]),
+            Section("Typical words", [*_typical_words(found, clouds)]),
+            Section("Questions to ask", [*_questions(found)]),
+        ]
+    sections += [
+        Section("Entries", [*_entries(found)])
+        if roster.is_diary
+        else Section("People", [tables.people(found)]),
+        Section("How to read this", [*_method(found)]),
+    ]
+    title = f"Trends: {roster.request.person or roster.request.source.resolve().name}"
+    return page(title, sections, _extent(found))
+
+
+def left_out(found: Findings) -> list[str]:
+    """What the figures do not cover, in sentences."""
+    roster, tally, posts = found.roster, found.tally, found.posts.capitalize()
+    counts = {
+        f"{posts} that could not be read, as the model knows too few of their words, are in no "
+        "share": (~tally.read & ~tally.empty).sum(),
+        f"Empty {found.posts} are in no share": tally.empty.sum(),
+        f"{posts} with no date are left out of the figures over time": (
+            (roster.day == UNDATED).sum() * roster.day.any()
+        ),
+        "Posts that name no writer count as one person": (
+            (np.array(roster.people) == "")[roster.person].sum() * (not roster.is_diary)
+        ),
+        f"Posts by people with fewer than {roster.request.min_posts:,} are left out": (
+            (~roster.chosen).sum() * (roster.request.person is None)
+        ),
+    } | {
+        f'{posts} with no "{each.title}" are in none of its groups': (
+            each.of_post == NO_GROUP
+        ).sum()
+        for each in roster.groupings
+    }
+    return [f"{what}: {count:,}." for what, count in counts.items() if count]
+
+
+def _extent(found: Findings) -> str:
+    roster = found.roster
+    extent = f"{found.posts.capitalize()}: {len(roster.person):,}"
+    if not roster.is_diary:
+        extent += f" · People: {len(roster.people):,}"
+    if len(days := roster.day[roster.day != UNDATED]):
+        extent += f" · {date.fromordinal(days.min())} to {date.fromordinal(days.max())}"
+    return f"{extent} · Model: {found.model.manifest.name}"
+
+
+def _common(found: Findings) -> list[int]:
+    labels = (measure for measure in found.order if measure in found.tally.labels)
+    return [measure for measure in labels if found.overall.value[measure] > 0][:3]
+
+
+def _summary(found: Findings) -> Iterator[Block]:
+    share = found.overall.value
+    whose = "the entries" if found.roster.is_diary else "a person's posts, on average,"
+    opening = "Nothing here could be read."
+    if len(found.everyone):
+        subject = (
+            f'"{found.name(found.order[0])}"' if 0 in found.tally.labels else f"a {found.noun}"
+        )
+        subject = "a distortion" if subject == "a form" else subject
+        opening = f"{share[found.order[0]]:.0%} of {whose} may show {subject}."
+    if len(found.tally.labels) > 1 and (common := _common(found)):
+        listed = ", ".join(f"{found.name(measure)} ({share[measure]:.0%})" for measure in common)
+        opening += f" Most common: {listed}."
+    yield _STYLE + opening
+    for comparison in filter(None, [*found.comparisons, found.change]):
+        if comparison.effects and len(found.everyone):
+            yield _differences(found, comparison)
+    yield " ".join(left_out(found))
+    yield CAVEAT if found.noun == "form" else "These are a model's guesses, and no diagnosis."
+
+
+def _differences(found: Findings, comparison: Comparison) -> str:
+    grouping = comparison.grouping
+    clear = [
+        (-abs(effect.hedges_g.value[measure]), group, measure)
+        for group, effect in comparison.effects.items()
+        for measure in found.order
+        if comparison.is_clear(group, measure)
+    ]
+    opening = "Over time" if comparison is found.change else f"By {grouping.title}"
+    if not clear:
+        return f"{opening}, no difference stands clear of chance."
+    listed = "; ".join(
+        f"{found.name(measure)}, {comparison.means[group].value[measure]:.0%} "
+        f'in "{grouping.names[group]}" against '
+        f"{comparison.means[grouping.reference].value[measure]:.0%}"
+        for _, group, measure in sorted(clear)[:3]
+    )
+    reference = grouping.names[grouping.reference]
+    return f'{opening}, the largest clear differences from "{reference}": {listed}.'
+
+
+def _support(found: Findings) -> Iterator[Block]:
+    risk = found.tally.risk
+    if risk.any():
+        yield Markup('<span class="icodle-support">{}</span>').format(SUPPORT_NOTICE)
+        writers = f", by {len(set(found.roster.person[risk])):,} of the people"
+        yield (
+            f"Such words may be in {risk.sum():,} of the {found.posts}"
+            f"{writers * (not found.roster.is_diary)}. They are never counted as a distortion."
+        )
+        yield tables.risk(found)
+
+
+def _overall(found: Findings) -> Table:
+    table = tables.overall(found)
+    caption = f"The intervals count {found.units}."
+    if by_sentence(found.model):
+        caption += (
+            f" Longer {found.posts} have more chances to show something; the last row, a share of "
+            "sentences, allows for that."
+        )
+    return Table(table.header, table.rows, caption)
+
+
+def _groups(
+    found: Findings, comparison: Comparison, clouds: dict[words.Key, words.Cloud]
+) -> Iterator[Block | None]:
+    grouping = comparison.grouping
+    yield charts.by_group(found, comparison)
+    yield tables.means(found, comparison)
+    yield tables.effects(found, comparison)
+    if drawn := _clouds(clouds, {name: (grouping.title, name) for name in grouping.names}):
+        yield "The words that set each group's marked text apart from the other groups':"
+        yield drawn
+
+
+def _over_time(found: Findings) -> Iterator[Block | None]:
+    if found.change:
+        yield charts.timeline(found)
+        yield from (charts.timeline(found, comparison) for comparison in found.comparisons)
+        yield charts.calendar(found)
+        yield tables.change(found, found.change)
+
+
+def _typical_words(found: Findings, clouds: dict[words.Key, words.Cloud]) -> Iterator[Block]:
+    measures = [found.tally.measures[measure] for measure in found.order]
+    keys: dict[str, words.Key] = {m.name: ("", m.key) for m in measures if m.is_label}
+    rule = (
+        "everyday words from a fixed list, used in three entries or more"
+        if words.has_few_writers(found.roster)
+        else "words that three people or more used in that way"
+    )
+    drawn = _clouds(clouds, keys)
+    yield (
+        f"{'' if drawn else 'There is too little marked text for clouds. '}"
+        f"To keep names private, a cloud holds only {rule}. "
+        f"The larger a word, the more it sets that {found.noun} apart."
+    )
+    yield drawn
+
+
+def _clouds(clouds: dict[words.Key, words.Cloud], keys: dict[str, words.Key]) -> Markup:
+    chosen = [(title, clouds[key]) for title, key in keys.items() if key in clouds]
+    return Markup().join(charts.cloud(*each) for each in chosen[:MOST_DRAWN])
+
+
+def _questions(found: Findings) -> Iterator[Block]:
+    for measure in _common(found) if found.roster.is_diary and found.noun == "form" else ():
+        form = FORMS[found.tally.measures[measure].key]
+        asked = Markup("<br>").join(Markup("<i>{}</i>").format(each) for each in form.questions)
+        tag = highlight.tag(form.key, found.model.labels)
+        yield Markup("{} {}<br>{}").format(tag, form.definition, asked)
+
+
+def _entries(found: Findings) -> Iterator[Block]:
+    if not found.tally.quoted:
+        yield tables.entries(found)
+        return
+    cut = f" These are the latest {MOST_QUOTED:,}." * (len(found.roster.person) > MOST_QUOTED)
+    yield f"This report quotes the entries, so keep it as private as they are.{cut}"
+    for post in latest(found.roster, MOST_QUOTED):
+        text, analysis = found.tally.quoted[post]
+        marked = highlight.highlight(text, highlight.marks_of(analysis))
+        yield _ENTRY.format(tables.entry_name(found, post), marked, highlight.overall(analysis))
+
+
+def _method(found: Findings) -> Iterator[Block]:
+    how = (
+        "any of its sentences is marked with it"
+        if by_sentence(found.model)
+        else "the model says so"
+    )
+    yield (
+        f"A text shows a {found.noun} if {how}. Shares are of the {found.posts} that could be "
+        "read. The intervals leave out the model's own mistakes, which may differ between writers."
+    )
+    if not found.roster.is_diary:
+        yield "Each person counts once, however much they wrote."
+    elif not any(found.roster.people):
+        yield (
+            "No column names the writers, so this is read as one person's diary, and intervals "
+            "count entries. If several people wrote it, name their column with --user."
+        )
+    if found.noun == "form":
+        rows = [(display_name(label), FORMS[label].definition) for label in found.model.labels]
+        yield Table(["Form", "Meaning"], rows)

@@ -1,0 +1,163 @@
+"""Who wrote each post, when, and in which groups: a first pass, which keeps no text.
+
+Any mistake in the input is met here, before the slow work of analysis starts.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, compress
+from pathlib import Path
+
+import numpy as np
+
+from icodle.data.columns import GROUP_COLUMNS, TEXT_COLUMNS
+from icodle.data.tables import column_key, find_column
+from icodle.errors import IcodleError, suggest
+from icodle.trends.dates import DateColumn
+from icodle.trends.groups import Grouping, Names, group_by, number
+from icodle.trends.posts import Post, read_posts
+
+# Here "group" is what people are compared by, and not who they are.
+USER_COLUMNS = (
+    "user",
+    *(name for name in GROUP_COLUMNS if name not in ("user", "group")),
+    *("username", "userid", "person", "person id", "participant id", "subject id"),
+    *("patient", "patient id", "client", "client id"),
+)
+DATE_COLUMNS = (
+    *("date", "datetime", "timestamp", "created at", "created utc", "created", "posted at"),
+    *("entry date", "post date"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """The options of `icodle trends`, under the same names."""
+
+    source: Path
+    column: str | None = None
+    user: str | None = None
+    date: str | None = None
+    date_order: str | None = None
+    no_dates: bool = False
+    by: Sequence[str] = ()
+    against: str | None = None
+    person: str | None = None
+    min_posts: int = 1
+    show_text: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    request: Request
+    chosen: np.ndarray
+    """For each post in the source, whether it is reported on. All else is of the chosen posts."""
+    people: Sequence[str]
+    """The posts that name no writer are one person, whose name is empty."""
+    person: np.ndarray
+    day: np.ndarray
+    groupings: Sequence[Grouping]
+
+    @property
+    def is_diary(self) -> bool:
+        return len(self.people) == 1
+
+    @property
+    def units(self) -> np.ndarray:
+        """What an interval counts: people, or a diary's entries."""
+        return _units(self.person)
+
+    def texts(self) -> Iterator[str]:
+        posts = read_posts(self.request.source, self.request.column)
+        return (post.text for post in compress(posts, self.chosen))
+
+
+def read_roster(request: Request) -> Roster:
+    posts = read_posts(request.source, request.column)
+    first = next(posts)
+    edges = dict(map(_column_and_edges, request.by))
+    writers, dates = Names(), DateColumn(request.date_order)
+    columns = {column_key(name): Names() for name in edges}
+    seen: set[str] = set()
+    for post in chain([first], posts):
+        # The rows of a JSON file need not all have the same keys.
+        if not seen.issuperset(post.cells):
+            seen.update(post.cells)
+            user = column_key(request.user or "") or find_column(seen, USER_COLUMNS)
+            date = column_key(request.date or "") or find_column(seen, DATE_COLUMNS)
+        writers.add(post.cell(user))
+        dates.add("" if request.no_dates else post.value(date), post.place)
+        for key, cells in columns.items():
+            cells.add(post.value(key))
+    _check_columns(request, first, seen, [request.user, request.date, *edges])
+
+    chosen = _choose(request, writers)
+    used, person = np.unique(writers.positions()[chosen], return_inverse=True)
+    if request.show_text and len(used) > 1:
+        raise IcodleError(
+            f"{request.source}: --show-text quotes one person's entries, and this has "
+            f"{len(used):,} people. Say whose with --person NAME."
+        )
+    groupings = []
+    for name, cuts in edges.items():
+        cells = columns[column_key(name)]
+        grouping = group_by(name, cells.names, cells.positions()[chosen], _units(person), cuts)
+        if not grouping.names:
+            raise IcodleError(f'{request.source}: "{name}" is blank in every row. Drop its --by.')
+        groupings.append(grouping.against(request.against or ""))
+    _check_reference(request, groupings)
+    people = [writers.names[position] for position in used]
+    return Roster(request, chosen, people, person, dates.settle()[chosen], groupings)
+
+
+def _units(person: np.ndarray) -> np.ndarray:
+    return person if person.any() else np.arange(len(person))
+
+
+def _column_and_edges(option: str) -> tuple[str, list[float]]:
+    """`age`, or `age=18,25,40`."""
+    name, _, listed = option.partition("=")
+    edges = [number(edge) for edge in listed.split(",") if listed]
+    if None in edges:
+        raise IcodleError(f"--by {option}: give the numbers that start bands, as in age=18,25,40.")
+    return name, [edge for edge in edges if edge is not None]
+
+
+def _check_columns(
+    request: Request, first: Post, seen: Collection[str], named: Sequence[str | None]
+) -> None:
+    text = column_key(request.column or "") or find_column(first.cells, TEXT_COLUMNS)
+    for name in filter(None, named):
+        if column_key(name) == text:
+            raise IcodleError(
+                f'{request.source}: "{name}" is the text itself. Name another column.'
+            )
+        if column_key(name) not in seen:
+            hint = suggest(column_key(name), sorted(seen))
+            raise IcodleError(f'{request.source}: found no column called "{name}". {hint}')
+
+
+def _check_reference(request: Request, groupings: Sequence[Grouping]) -> None:
+    names = [name for grouping in groupings for name in grouping.names]
+    if request.against and column_key(request.against) not in map(column_key, names):
+        hint = suggest(request.against, names) if names else "Give --by COLUMN as well."
+        raise IcodleError(f'{request.source}: no group is called "{request.against}". {hint}')
+
+
+def _choose(request: Request, writers: Names) -> np.ndarray:
+    person = writers.positions()
+    chosen = np.bincount(person)[person] >= request.min_posts
+    if request.person is not None:
+        if (wanted := writers.find(request.person)) is None:
+            hint = (
+                f'Give a name as the table has it, such as "{max(writers.names)}".'
+                if any(writers.names)
+                else "No column names the writers: drop --person, or give --user COLUMN."
+            )
+            raise IcodleError(f'{request.source}: nobody is called "{request.person}". {hint}')
+        chosen &= person == wanted
+    if not chosen.any():
+        raise IcodleError(
+            f"{request.source}: nobody has {request.min_posts:,} posts. Lower --min-posts."
+        )
+    return chosen

@@ -1,0 +1,130 @@
+"""The report's tables."""
+
+from datetime import date
+
+import numpy as np
+
+from icodle.evaluation.tables import Cell, Figures, Table, percent
+from icodle.trends.dates import UNDATED
+from icodle.trends.findings import Comparison, Findings
+from icodle.trends.prevalence import Interval, shares
+from icodle.trends.tally import latest
+
+MOST_LISTED = 30
+NO_NAME = "(no name)"
+
+
+def overall(found: Findings) -> Table:
+    columns = found.tally.shown.sum(axis=0), (found.everyone.values > 0).sum(axis=0)
+    counted = found.tally.sentences[:, 0].sum()
+    rows = [
+        (
+            found.name(m),
+            _share(found.overall, m),
+            int(counted if found.tally.measures[m].of_sentences else columns[0][m]),
+            *([] if found.roster.is_diary else [int(columns[1][m])]),
+        )
+        for m in found.order
+    ]
+    header = ["", "Share (95% interval)", "Count", *["People"] * (not found.roster.is_diary)]
+    return Table(header, rows)
+
+
+def means(found: Findings, comparison: Comparison) -> Table:
+    samples = comparison.samples
+    counts = {found.units: map(len, samples), found.posts: (int(s.posts.sum()) for s in samples)}
+    rows: list[list[Cell]] = [[name.capitalize(), *cells] for name, cells in counts.items()]
+    rows += [[found.name(m), *(_share(i, m) for i in comparison.means)] for m in found.order]
+    caption = f"Mean shares, with 95% intervals that count {found.units}."
+    return Table(["", *comparison.grouping.names], rows, caption)
+
+
+def effects(found: Findings, comparison: Comparison) -> Table | None:
+    def cell(group: int, measure: int) -> Figures | None:
+        g = _written(comparison.effects[group].hedges_g, measure, "{:+z.2f} ({:z.2f} to {:z.2f})")
+        return Figures(f"★ {g}") if comparison.is_clear(group, measure) else g
+
+    names, groups = comparison.grouping.names, list(comparison.effects)
+    if not groups:
+        return None
+    return Table(
+        ["", *(names[group] for group in groups)],
+        [[found.name(m), *(cell(group, m) for group in groups)] for m in found.order],
+        f'Effect sizes against "{names[comparison.grouping.reference]}": Hedges\' g, with 95% '
+        f"intervals that count {found.units}. About 0.2 is small, 0.5 medium and 0.8 large. "
+        "A ★ stands even after allowing for the number of comparisons in this table.",
+    )
+
+
+def change(found: Findings, comparison: Comparison) -> Table:
+    def row(m: int) -> list[Cell]:
+        points = _written(comparison.effects[1].difference, m, "{:+z.0%} ({:z.0%} to {:z.0%})")
+        clear = "clear" if comparison.is_clear(1, m) else ""
+        return [found.name(m), *(percent(i.value[m]) for i in comparison.means), points, clear]
+
+    return Table(
+        ["", *comparison.grouping.names, "Change (95% interval)", ""],
+        [row(m) for m in found.order],
+        f"The earlier half of the {found.posts} and the later half. A change that is not marked "
+        "as clear may well be chance.",
+    )
+
+
+def people(found: Findings) -> Table:
+    each = shares(found.tally, found.roster.person)
+    rows = [
+        [
+            found.roster.people[each.units[row]] or NO_NAME,
+            int(each.posts[row]),
+            *(Figures(f"{share:.0%}") for share in each.values[row, found.drawn]),
+        ]
+        for row in np.argsort(-each.posts, kind="stable")[:MOST_LISTED]
+    ]
+    whose = f"The {MOST_LISTED} who wrote most. " * (len(each) > MOST_LISTED)
+    caption = f"{whose}Everyone is in prevalence.csv. A share of a few posts says little."
+    return Table(["Person", "Posts read", *map(found.name, found.drawn)], rows, caption)
+
+
+def entries(found: Findings) -> Table:
+    tally = found.tally
+
+    def findings(post: int) -> str:
+        names = [found.name(m) for m in found.order if m in tally.labels and tally.shown[post, m]]
+        names = names or ["Unsure which"] * bool(tally.shown[post].any())
+        names += ["See the note on support"] * bool(tally.risk[post])
+        unread = "(empty)" if tally.empty[post] else "(could not be read)"
+        return ", ".join(names) or ("" if tally.read[post] else unread)
+
+    rows = [[entry_name(found, p), findings(p)] for p in latest(found.roster, MOST_LISTED)[::-1]]
+    caption = "The latest entries. --show-text puts their words in the report, highlighted."
+    return Table(["Entry", "May show"], rows, caption)
+
+
+def risk(found: Findings) -> Table:
+    roster, posts = found.roster, np.flatnonzero(found.tally.risk)
+    if roster.is_diary:
+        newest = posts[np.argsort(roster.day[posts], kind="stable")][::-1][:MOST_LISTED]
+        caption = "The latest of them." * (len(posts) > MOST_LISTED)
+        return Table(["Entry"], [[entry_name(found, post)] for post in newest], caption)
+    counts, written = np.bincount(roster.person[posts]), np.bincount(roster.person)
+    most = np.argsort(-counts, kind="stable")[:10]
+    rows = [(roster.people[p] or NO_NAME, counts[p], written[p]) for p in most if counts[p]]
+    caption = "Those with the most such posts. Everyone is in prevalence.csv, under risk_posts."
+    return Table(["Person", "Such posts", "All posts"], rows, caption)
+
+
+def entry_name(found: Findings, post: int) -> str:
+    """Never a file's name or a row's id, which may be a title in the writer's own words."""
+    day = found.roster.day[post]
+    return f"Entry {post + 1:,}" if day == UNDATED else f"{date.fromordinal(day):%Y-%m-%d, %A}"
+
+
+def _share(interval: Interval, measure: int) -> Figures | None:
+    return _written(interval, measure, "{:.1%} ({:.1%} to {:.1%})")
+
+
+def _written(interval: Interval, measure: int, form: str) -> Figures | None:
+    value, low, high = (part[measure] for part in (interval.value, interval.low, interval.high))
+    if np.isnan(value):
+        return None
+    return Figures((form.partition(" ")[0] if np.isnan(low) else form).format(value, low, high))
