@@ -103,6 +103,7 @@ def test_corrections_download_as_rows_to_train_on(page):
     press(page, "Overgeneralization:")
     expect(page.locator("#thought h2")).to_contain_text("Overgeneralization")
     press(page, "It doesn’t fit")
+    expect(page.locator("#thought h2")).to_contain_text("does not fit")
     press(page, "Unsure which")
     press(page, "Mental filter fits")
     expect(page.locator("#rows .forms")).to_have_text(["Magnification", "Mental filter"])
@@ -196,6 +197,16 @@ def test_a_failed_request_loses_nothing_and_can_be_tried_again(page):
 
     page.fill("#entry", "word " * LIMITS.explained_characters)
     expect(page.get_by_role("alert")).to_contain_text(f"{LIMITS.explained_characters:,}")
+
+
+def test_a_choice_applies_to_the_sentence_in_view_even_if_the_next_failed_to_load(page):
+    write(page, "I'm a loser. I always fail.", ["Labeling", "Overgeneralization"])
+    press(page, "Labeling:")
+    expect(page.locator("#thought")).to_be_visible()
+    page.route("**/page/thought", lambda route: route.abort())
+    press(page, "Overgeneralization:")
+    press(page, "This fits")
+    expect(page.locator("#tags button")).to_have_text(["✓ Labeling", "Overgeneralization"])
 
 
 def test_a_model_of_other_labels_shows_those(page, serve, tickets_model):

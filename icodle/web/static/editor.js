@@ -75,15 +75,13 @@ function followEdit() {
 // Each name sits above the start of its mark, moved along where names would collide.
 function placeTags() {
   const frame = editor.getBoundingClientRect();
-  for (const { tag, element } of marks) {
-    tag.hidden = !element.textContent;
-    tag.style.maxWidth = "";
-  }
+  for (const { tag, element } of marks) tag.hidden = !element.textContent;
   const placed = marks
     .filter(({ tag }) => !tag.hidden && frame.width)
-    .map(({ tag, element }) => {
+    .map((mark) => {
+      const { tag, element } = mark;
       const [first, second] = element.getClientRects();
-      const width = tag.offsetWidth;
+      const width = (mark.fullWidth ??= tag.offsetWidth);
       const { left, top } = second && first.width < SCRAP_WIDTH ? second : first;
       return { tag, width, left: left - frame.left, top: Math.round(top - frame.top) };
     });

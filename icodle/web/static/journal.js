@@ -22,7 +22,8 @@ const sideBySide = () => getComputedStyle(panel).position !== "fixed";
 const corrections = new Map();
 let marked = { text: "", sentences: [] };
 let chosen = null;
-let shownHtml = "";
+// The panel lags behind `chosen` while a request is out, and its buttons act on what it shows.
+let shown = { html: "" };
 
 const request = (text) => ({ text, corrections: Object.fromEntries(corrections) });
 const correctable = () => marked.sentences.filter(({ kind }) => kind !== "risk");
@@ -51,9 +52,10 @@ const showChosen = attempt(async (overtaken) => {
   editor.emphasise(chosen);
   const body = sentence && { ...request(marked.text), sentence: sentence.index };
   const html = body ? await (await post("thought", body)).text() : "";
-  if (overtaken() || html === shownHtml) return;
+  if (overtaken() || html === shown.html) return;
   const hadFocus = panel.contains(document.activeElement);
-  panel.innerHTML = shownHtml = html;
+  shown = { html, text: sentence?.text };
+  panel.innerHTML = html;
   panel.hidden = !html;
   panel.scrollTop = 0;
   if (hadFocus) panel.focus({ preventScroll: true });
@@ -73,8 +75,8 @@ function close() {
 }
 
 function correct(labels) {
-  if (labels) corrections.set(chosen, labels);
-  else corrections.delete(chosen);
+  if (labels) corrections.set(shown.text, labels);
+  else corrections.delete(shown.text);
   refresh();
 }
 
@@ -100,7 +102,7 @@ panel.addEventListener("click", ({ target }) => {
   if (target.matches(".relabel")) correct(ticked());
   if (target.matches(".close")) close();
   if (target.matches(".answer-it")) {
-    log.focusAnswer(chosen);
+    log.focusAnswer(shown.text);
     if (!sideBySide()) close();
   }
 });
