@@ -36,6 +36,7 @@ def class_logits(classifier: Any, matrix: Any, classes: int) -> np.ndarray:
 @dataclass(frozen=True, eq=False)
 class BaselineScorer:
     kind: ClassVar[str] = "baseline"
+    extractors: ClassVar[dict[str, Any]] = FEATURES
     features: Features
     scaler: Any
     any_label: Any
@@ -65,4 +66,4 @@ class BaselineScorer:
             stored = skops.io.load(folder / FILE, trusted=_TRUSTED)
         except skops.io.exceptions.UntrustedTypesFoundException as error:
             raise IcodleError(f"{folder / FILE}: not loaded, as it may run code. {error}") from None
-        return cls(**stored | {"features": FEATURES[stored["features"]].load(folder)})
+        return cls(**stored | {"features": cls.extractors[stored["features"]].load(folder)})

@@ -36,8 +36,8 @@ def analyze(
     from icodle.inference.folder import load
     from icodle.inference.formats import WRITERS
 
-    documents = _documents(file, text, column)
     loaded = load(model)
+    documents = _documents(file, text, column, loaded.manifest.unit)
     if scheduler:
         from icodle.experiments.cluster_model import on_cluster
 
@@ -46,7 +46,7 @@ def analyze(
 
 
 def _documents(
-    file: Path | None, text: str | None, column: str | None
+    file: Path | None, text: str | None, column: str | None, unit: str
 ) -> Iterable[tuple[str, str]]:
     from icodle.data.documents import read_documents
     from icodle.data.folders import read_folder
@@ -57,6 +57,10 @@ def _documents(
             raise IcodleError("Give a file or --text, not both. Put the text in quotation marks.")
         return [("1", text.encode(errors="replace").decode())]
     if file and str(file) != "-":
+        if unit == "person":
+            from icodle.data.people import read_histories
+
+            return read_histories(file, column)
         return (read_folder if file.is_dir() else read_documents)(file, column)
     if not file and sys.stdin.isatty():
         raise IcodleError('Give a file, - for standard input, or --text "...".')

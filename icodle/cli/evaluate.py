@@ -26,7 +26,9 @@ def evaluate(
     from icodle.inference.folder import load
 
     loaded = load(model)
-    columns = Columns(text=column, labels=tuple(labels or ()), none=tuple(none or ()))
+    columns = Columns(
+        text=column, labels=tuple(labels or ()), none=tuple(none or ()), unit=loaded.manifest.unit
+    )
     folder = out or Path("results", f"{Path(loaded.manifest.name).name}-on-{Path(file).stem}")
     results_table(evaluate_source(loaded, file, columns, folder, show_text=show_text)).show()
     print(folder)

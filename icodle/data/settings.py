@@ -21,6 +21,8 @@ class Columns(Settings):
     """Rows that share this, such as an author, stay on one side of a split."""
     none: OneOrMore[str] = ()
     """Your own words for "no label applies"."""
+    unit: Literal["sentence", "document", "person"] | None = None
+    """What the model judges. By default sentences for the ten forms, and otherwise documents."""
 
 
 class DataSettings(Columns):
@@ -33,8 +35,6 @@ class DataSettings(Columns):
     """Use only the rows whose main label is one of these, which may include `none`."""
     limit: PositiveInt | None = None
     """Train on a stratified sample of at most this many rows, drawn with `split_seed`."""
-    unit: Literal["sentence", "document"] | None = None
-    """What the model judges. By default sentences for the ten forms, and otherwise documents."""
     weights: dict[str, PositiveFloat] = Field(default_factory=dict)
     """How much the rows of a source count in training, by its name or file name."""
     dev_share: Share = 0.1

@@ -18,6 +18,7 @@ _KINDS = {
 _UNITS = {
     "sentence": "It judges a short text whole, and a long one sentence by sentence.",
     "document": "It judges each text whole.",
+    "person": "It judges all of a person's posts together.",
 }
 _MARKS_RISK = (
     "It marks words of suicide or self-harm as `risk`. It can miss them and can raise false "

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+from icodle.baselines.holographic_settings import HolographicSettings
 from icodle.baselines.settings import BASELINES
 from icodle.networks import ARCHITECTURES
+from icodle.networks.history_settings import HistorySettings
 from icodle.settings import ModelSettings
 
 if TYPE_CHECKING:
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 _FITTERS: dict[type[ModelSettings], str] = {
     **dict.fromkeys(ARCHITECTURES, "icodle.training.networks:fit_network"),
     **dict.fromkeys(BASELINES, "icodle.training.baselines:fit_baseline"),
+    HolographicSettings: "icodle.training.holographic:fit_holographic",
+    HistorySettings: "icodle.training.history:fit_history",
 }
 MODEL_TYPES = {settings.model_fields["type"].default: settings for settings in _FITTERS}
 DEFAULT_TYPE = "cnn"

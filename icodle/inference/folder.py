@@ -21,6 +21,8 @@ SCORERS = {
     "words": ("icodle.inference.onnx", "OnnxScorer"),
     "encoder": ("icodle.networks.scorers", "EncoderScorer"),
     "baseline": ("icodle.baselines.scorer", "BaselineScorer"),
+    "holographic": ("icodle.inference.posts", "PostScorer"),
+    "history": ("icodle.networks.history", "HistoryScorer"),
 }
 
 
@@ -34,6 +36,10 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
     module, name = SCORERS[manifest.kind]
     scorer: Scorer = getattr(import_module(module), name).load(path)
     detector = OnnxScorer.load(path / DETECTOR_FOLDER) if manifest.risk == "detector" else None
+    if manifest.kind == "history":
+        from icodle.inference.people import HistoryModel
+
+        return HistoryModel(manifest, scorer, detector, path)
     return Model(manifest, scorer, detector, path)
 
 

@@ -38,7 +38,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     kind: str
     labels: tuple[str, ...]
     has_none: bool
-    unit: Literal["sentence", "document"]
+    unit: Literal["sentence", "document", "person"]
     risk: Literal["none", "own", "detector"] = "none"
     """Whether the model marks risk: by itself, or by the detector in its `risk` folder."""
     calibration: Calibration = Calibration()

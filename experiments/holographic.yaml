@@ -1,0 +1,20 @@
+# Holographic features for depression in posts, and what each part of the method adds.
+# It needs komati.xlsx in data/screening/, and the extra `bert`. The sizes suit a CPU: without
+# `limit` and the two shares it uses all 9,083 posts. The paper used 1,937.
+#   icodle train experiments/holographic.yaml
+#   icodle compare experiments/holographic.yaml
+data:
+  train: ../data/screening/komati.xlsx
+  limit: 1500
+  dev_share: 0.04
+  test_share: 0.1
+model:
+  type: holographic
+compare:
+  model:
+    - {type: naive_bayes, max_features: 5000, stop_words: false}
+    - {type: holographic, lexical: none}
+    - {type: holographic, lexical: plain}
+    - {type: holographic, lexical: bound}
+    - {type: holographic, lexical: none, distortions: true}
+    - {type: cnn}

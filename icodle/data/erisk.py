@@ -1,0 +1,95 @@
+"""eRisk's layout: a folder with an XML file for each person, and a truth file."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from icodle.data.tables import read_lines
+from icodle.errors import IcodleError
+from icodle.files import open_text
+
+POSITIVE = "positive"
+MOST_BYTES = 100_000_000
+_TRUTH_LINE = re.compile(r"([^\s,;]+)[\s,;]+([01])")
+
+
+class Writing(NamedTuple):
+    place: str
+    person: str
+    date: str
+    text: str
+
+
+def xml_files(source: Path) -> list[Path]:
+    """Of a folder, of the folder that holds a truth file, or the one file. Other sources have none."""
+    if source.is_dir() or (source.is_file() and _is_truth(source)):
+        folder = source if source.is_dir() else source.parent
+        return [path for path in _visible(folder) if path.suffix.lower() == ".xml"]
+    return [source] if source.suffix.lower() == ".xml" and source.is_file() else []
+
+
+def truth_files(source: Path) -> list[Path]:
+    return [path for path in (_visible(source) if source.is_dir() else [source]) if _is_truth(path)]
+
+
+def _is_truth(path: Path) -> bool:
+    return path.suffix.lower() == ".txt" and "truth" in path.name.lower()
+
+
+def _visible(folder: Path) -> list[Path]:
+    """A zip made on a Mac leaves a hidden twin of every file."""
+    return [p for p in sorted(folder.rglob("*")) if p.is_file() and not p.name.startswith(".")]
+
+
+def read_writings(source: Path) -> Iterator[Writing]:
+    """A person may be spread over several files, as in the releases that came in chunks."""
+    for path in xml_files(source):
+        individual = _parse(path)
+        if not (person := individual.findtext("ID", "").strip()):
+            raise IcodleError(f"{path}: expected eRisk's <INDIVIDUAL>, with an <ID> in it.")
+        for number, writing in enumerate(individual.iterfind("WRITING"), 1):
+            title, text, date = (_inside(writing, tag) for tag in ("TITLE", "TEXT", "DATE"))
+            if title or text:
+                yield Writing(f"{path}, writing {number}", person, date, f"{title}\n{text}".strip())
+
+
+def _inside(writing: ElementTree.Element, tag: str) -> str:
+    return "".join(text for each in writing.iterfind(tag) for text in each.itertext()).strip()
+
+
+def _parse(path: Path) -> ElementTree.Element:
+    if path.stat().st_size > MOST_BYTES:
+        raise IcodleError(f"{path}: over {MOST_BYTES:,} bytes, which is the limit. Split it up.")
+    with open_text(path) as file:
+        text = file.read().lstrip()
+    if "<!ENTITY" in text:
+        raise IcodleError(f"{path}: XML that defines entities is not read. Remove its DOCTYPE.")
+    try:
+        return ElementTree.fromstring(text)
+    except ElementTree.ParseError as error:
+        raise IcodleError(
+            f"{path}: not valid XML ({error}). In text, write & as &amp; and < as &lt;."
+        ) from None
+
+
+def read_truth(source: Path) -> dict[str, tuple[str, ...]]:
+    """Each person's labels: `positive` for a 1, and none for a 0."""
+    if not (paths := truth_files(source)):
+        raise IcodleError(
+            f'{source}: no truth file. Name a folder with the XML and a .txt file with "truth" in '
+            "its name, such as risk_golden_truth.txt."
+        )
+    truth: dict[str, tuple[str, ...]] = {}
+    for path in paths:
+        with open_text(path) as file:
+            for number, line in enumerate(map(str.strip, read_lines(path, file)), 1):
+                if not line:
+                    continue
+                if not (match := _TRUTH_LINE.fullmatch(line)):
+                    raise IcodleError(f"{path}, line {number}: expected an ID, and then 1 or 0.")
+                labels = (POSITIVE,) * int(match[2])
+                if truth.setdefault(match[1], labels) != labels:
+                    raise IcodleError(f"{path}, line {number}: this ID has both 1 and 0. Keep one.")
+    return truth
