@@ -71,7 +71,10 @@ def confusion(evaluation: Evaluation, name: str) -> Chart:
     for (row, column), count in np.ndenumerate(counts):
         colour = "white" if shares[row, column] > 0.6 else "black" if count else GREY
         axes.text(column, row, str(count), ha="center", va="center", color=colour, size=8)
-    axes.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
+    axes.set_xticks(range(len(names)), names)
+    if max(map(len, names)) > 4:
+        for label in axes.get_xticklabels():
+            label.set(rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(names)), names)
     axes.set(xlabel="predicted", ylabel="true")
     axes.grid(False)

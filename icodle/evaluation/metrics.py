@@ -43,7 +43,7 @@ class Evaluation:
     def curves(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         """The truths and scores behind ROC and PR: "any label", or else each label in turn."""
         if self.labels.has_none:
-            pairs = {"any label": (~self.applies[:, -1], self.probabilities[:, :-1].sum(axis=1))}
+            pairs = {"any label": (~self.applies[:, -1], 1 - self.probabilities[:, -1])}
         else:
             columns = zip(self.applies.T, self.probabilities.T, strict=True)
             first = 1 if len(self.labels.names) == 2 else 0
