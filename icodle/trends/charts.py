@@ -21,7 +21,7 @@ _PANELS_IN_A_ROW = 4
 _FONT = str(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
 _CLOUD = Markup(
     '<span class="cloud"><b>{}</b><img alt="{}" width="240" height="130" '
-    'src="data:image/png;base64,{}"></span>'
+    'src="data:image/webp;base64,{}"></span>'
 )
 
 
@@ -44,9 +44,20 @@ def by_group(found: Findings, comparison: Comparison) -> Chart:
     drawn, names = found.drawn, comparison.grouping.names
     columns = min(len(drawn), _PANELS_IN_A_ROW)
     rows = -(-len(drawn) // columns)
-    figure = new_figure(min(WIDTH, 2 + 3 * columns), rows * (0.65 + 0.22 * len(names)))
+    width, panel_height = min(WIDTH, 2.5 + 3 * columns), 0.1 + 0.22 * len(names)
+    figure = new_figure(width, height := rows * (panel_height + 0.65))
+    # Fitting so many panels automatically would take as long as drawing them.
+    figure.set_layout_engine(None)
+    margin = 0.25 + 0.085 * max(len(_short(name)) for name in names)
+    edges = margin / width, 0.35 / height, 1 - 0.25 / width, 1 - 0.3 / height
+    figure.subplots_adjust(*edges, wspace=0.25, hspace=0.65 / panel_height)
     for panel, measure in enumerate(drawn):
-        axes = figure.add_subplot(rows, columns, panel + 1, title=_short(found.name(measure)))
+        axes = figure.add_subplot(
+            rows,
+            columns,
+            panel + 1,
+        )
+        axes.set_title(_short(found.name(measure)), y=1)
         if not found.roster.is_diary:
             _boxes(axes, [sample.values[:, measure] for sample in comparison.samples])
         _means(axes, np.array([(m.value, m.low, m.high) for m in comparison.means])[..., measure].T)
@@ -88,9 +99,15 @@ def calendar(found: Findings) -> Chart | None:
     figure = new_figure(WIDTH, 0.7 + 0.26 * len(labels))
     axes = figure.subplots()
     colours = matplotlib.colormaps["Blues"].with_extremes(bad="#dfdcd6")
-    top = max(np.nanmax(values, initial=0), 0.01)
+    top = max(np.nanmax(values, initial=0), 0.04)
     cells = axes.imshow(values, colours, vmin=0, vmax=top, aspect="auto", interpolation="none")
-    figure.colorbar(cells, format=PercentFormatter(1), pad=0.015, aspect=14)
+    figure.colorbar(
+        cells,
+        format=PercentFormatter(1, decimals=0),
+        ticks=MaxNLocator(4, steps=[1, 2, 5, 10]),
+        pad=0.015,
+        aspect=14,
+    )
     axes.set_yticks(range(len(labels)), [_short(found.name(measure)) for measure in labels])
     axes.grid(False)
     _dates(axes, found)
@@ -103,7 +120,7 @@ def calendar(found: Findings) -> Chart | None:
 
 def cloud(title: str, words: Cloud) -> Markup:
     """Laid out small, which is the slow part, and drawn at twice the size."""
-    top = max(words.values())
+    leading = list(words)[: -(-len(words) // 4)]
     drawn = WordCloud(
         _FONT,
         *(240, 130),
@@ -111,13 +128,14 @@ def cloud(title: str, words: Cloud) -> Markup:
         max_font_size=32,
         min_font_size=9,
         font_step=2,
+        margin=4,
         prefer_horizontal=1,
         background_color="white",
-        color_func=lambda word, **_: COLOURS[0] if words[word] > top / 2 else "#565e69",
+        color_func=lambda word, **_: COLOURS[0] if word in leading else "#565e69",
         random_state=0,
     ).generate_from_frequencies(words)
     file = io.BytesIO()
-    drawn.to_image().quantize(32, method=2).save(file, "png")
+    drawn.to_image().save(file, "webp", method=0)
     return _CLOUD.format(title, ", ".join(words), b64encode(file.getvalue()).decode())
 
 
@@ -134,7 +152,7 @@ def _boxes(axes: Axes, samples: Sequence[np.ndarray]) -> None:
     """All of a plot's boxes in three calls, since `boxplot` makes five lines for each."""
     rows = np.flatnonzero([len(sample) for sample in samples])
     if len(rows):
-        quantiles = [np.percentile(samples[row], [5, 25, 50, 75, 95]) for row in rows]
+        quantiles = [np.percentile(samples[row], [5, 25, 50, 75, 95]) for row in rows.tolist()]
         least, low, median, high, most = np.transpose(quantiles)
         axes.hlines(rows, least, most, GREY, linewidth=1, zorder=1)
         axes.barh(rows, high - low, 0.62, low, color="#cfe3f1", edgecolor=GREY, linewidth=0.6)
@@ -148,7 +166,8 @@ def _means(axes: Axes, intervals: np.ndarray) -> None:
 
 
 def _rows(axes: Axes, names: Sequence[str], named: bool = True) -> None:
-    axes.set_yticks(*((range(len(names)), map(_short, names)) if named else ([],)))
+    ticks = [_short(name) for name in names if named]
+    axes.set_yticks(range(len(ticks)), ticks)
     axes.set(ylim=(len(names) - 0.4, -0.6), xlim=(0, np.clip(axes.get_xlim()[1], 0.03, 1)))
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

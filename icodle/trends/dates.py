@@ -54,6 +54,7 @@ class DateColumn:
     def __init__(self, order: str | None = None) -> None:
         self._order = order
         self._days = array("i")
+        self._seen: set[Readings] = {(UNDATED,) * len(ORDERS)}
         self._against: dict[int, str] = {}
         self._telling_apart: dict[tuple[int, int], str] = {}
 
@@ -66,7 +67,8 @@ class DateColumn:
                 "it as in 2024-03-31, or leave it blank; --no-dates leaves all dates out."
             )
         self._days.extend(days)
-        if len(set(days)) > 1:
+        if days not in self._seen:
+            self._seen.add(days)
             self._remember(days, f'{place}: "{spelling[:30]}"')
 
     def settle(self) -> np.ndarray:
@@ -82,7 +84,19 @@ class DateColumn:
                 raise IcodleError(
                     f"{example} is an ambiguous date, and no other date settles it. Give {options}."
                 )
+        if len(self._against.keys() & {0, 1}) == 1 and self._looks_half_converted():
+            raise IcodleError(
+                f"{self._against[1 if fitting[0] == 0 else 0]} is spelt unlike the dates with days "
+                "up to 12, so a spreadsheet may have swapped their days and months. Check them, "
+                f"and if they are right, give --date-order {ORDERS[fitting[0]]}."
+            )
         return np.array(self._days)[fitting[0] :: len(ORDERS)].copy()
+
+    def _looks_half_converted(self) -> bool:
+        """Excel converts the dates that fit its own order, and leaves the others as text."""
+        either = [days for days in self._seen if days[0] and days[1]]
+        converted = all(len(set(d)) == 1 and date.fromordinal(d[0]).day <= 12 for d in either)
+        return converted and len(either) > 2
 
     def _remember(self, days: Readings, example: str) -> None:
         for order, day in enumerate(days):
@@ -130,7 +144,7 @@ def _counted_day(text: str) -> int:
     return UNDATED
 
 
-@lru_cache(4096)
+@lru_cache(16_384)
 def _read_spelt(text: str, order: str | None) -> Readings | None:
     numeric = _NUMERIC.search(text)
     for pattern in _PLAIN:

@@ -39,12 +39,15 @@ class Names:
     def __init__(self) -> None:
         self.names: list[str] = []
         self._positions: dict[str, int] = {}
+        self._spellings: dict[str, int] = {}
         self._cells = array("i")
 
     def add(self, name: str) -> None:
-        position = self._positions.setdefault(column_key(name), len(self.names))
-        if position == len(self.names):
-            self.names.append(name)
+        if (position := self._spellings.get(name)) is None:
+            position = self._positions.setdefault(column_key(name), len(self.names))
+            self._spellings[name] = position
+            if position == len(self.names):
+                self.names.append(name)
         self._cells.append(position)
 
     def find(self, name: str) -> int | None:

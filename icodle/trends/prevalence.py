@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from icodle.trends.tally import Tally
+from icodle.trends.tally import SENTENCES, Tally
 
 CONFIDENCE = 0.95
 
@@ -44,9 +44,9 @@ def shares(tally: Tally, units: np.ndarray, within: np.ndarray | bool = True) ->
     found, unit, posts = np.unique(units[rows], return_inverse=True, return_counts=True)
     values = np.empty((len(found), len(tally.measures)))
     for position, measure in enumerate(tally.measures):
-        if measure.of_sentences:
-            marked, read = (np.bincount(unit, counts) for counts in tally.sentences[rows].T)
-            values[:, position] = marked / np.maximum(read, 1)
+        if measure == SENTENCES:
+            read = np.bincount(unit, tally.read_sentences[rows]).clip(min=1)
+            values[:, position] = np.bincount(unit, tally.marked_sentences[rows]) / read
         else:
             values[:, position] = np.bincount(unit, tally.shown[rows, position]) / posts
     return Shares(found, posts, values)

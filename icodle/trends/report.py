@@ -22,6 +22,8 @@ _STYLE = Markup(
     ".icodle-text, .icodle-support, .icodle-note, .cloud b {{ display: block; }}"
     "p:has(.cloud) {{ display: flex; flex-wrap: wrap; gap: 1.2rem .8rem; max-width: none; }}"
     ".cloud {{ width: 240px; font-size: .85rem; overflow-wrap: anywhere; }}"
+    "td:first-child {{ white-space: nowrap; }}"
+    "tr:has(th:nth-child(11)) th.number {{ writing-mode: sideways-lr; text-align: left; }}"
     "</style>"
 ).format(highlight.STYLE)
 _ENTRY = Markup(
@@ -99,10 +101,9 @@ def _summary(found: Findings) -> Iterator[Block]:
     whose = "the entries" if found.roster.is_diary else "a person's posts, on average,"
     opening = "Nothing here could be read."
     if len(found.everyone):
-        subject = (
-            f'"{found.name(found.order[0])}"' if 0 in found.tally.labels else f"a {found.noun}"
-        )
-        subject = "a distortion" if subject == "a form" else subject
+        subject = "a distortion" if found.noun == "form" else "a label"
+        if 0 in found.tally.labels:
+            subject = f'"{found.name(found.order[0])}"'
         opening = f"{share[found.order[0]]:.0%} of {whose} may show {subject}."
     if len(found.tally.labels) > 1 and (common := _common(found)):
         listed = ", ".join(f"{found.name(measure)} ({share[measure]:.0%})" for measure in common)
@@ -126,14 +127,18 @@ def _differences(found: Findings, comparison: Comparison) -> str:
     opening = "Over time" if comparison is found.change else f"By {grouping.title}"
     if not clear:
         return f"{opening}, no difference stands clear of chance."
-    listed = "; ".join(
-        f"{found.name(measure)}, {comparison.means[group].value[measure]:.0%} "
-        f'in "{grouping.names[group]}" against '
-        f"{comparison.means[grouping.reference].value[measure]:.0%}"
-        for _, group, measure in sorted(clear)[:3]
-    )
-    reference = grouping.names[grouping.reference]
-    return f'{opening}, the largest clear differences from "{reference}": {listed}.'
+
+    def told(group: int, measure: int) -> str:
+        own, other = (comparison.means[g].value[measure] for g in (group, grouping.reference))
+        if comparison is found.change:
+            return f"{found.name(measure)} went from {other:.0%} to {own:.0%}"
+        return (
+            f'{found.name(measure)} is {own:.0%} in "{grouping.names[group]}" and '
+            f'{other:.0%} in "{grouping.names[grouping.reference]}"'
+        )
+
+    listed = "; ".join(told(group, measure) for _, group, measure in sorted(clear)[:3])
+    return f"{opening}, the clearest differences: {listed}."
 
 
 def _support(found: Findings) -> Iterator[Block]:
@@ -145,7 +150,12 @@ def _support(found: Findings) -> Iterator[Block]:
             f"Such words may be in {risk.sum():,} of the {found.posts}"
             f"{writers * (not found.roster.is_diary)}. They are never counted as a distortion."
         )
-        yield tables.risk(found)
+        yield _latest_risk(found) if found.roster.is_diary else tables.risk(found)
+
+
+def _latest_risk(found: Findings) -> str:
+    posts = [post for post in latest(found.roster, len(found.tally.risk)) if found.tally.risk[post]]
+    return f"The latest: {'; '.join(tables.entry_name(found, post) for post in posts[:-11:-1])}."
 
 
 def _overall(found: Findings) -> Table:
@@ -181,9 +191,10 @@ def _over_time(found: Findings) -> Iterator[Block | None]:
 
 def _typical_words(found: Findings, clouds: dict[words.Key, words.Cloud]) -> Iterator[Block]:
     measures = [found.tally.measures[measure] for measure in found.order]
-    keys: dict[str, words.Key] = {m.name: ("", m.key) for m in measures if m.is_label}
+    keys = {} if measures[0].is_label else {measures[0].name: words.MARKED}
+    keys |= {measure.name: ("", measure.key) for measure in measures if measure.is_label}
     rule = (
-        "everyday words from a fixed list, used in three entries or more"
+        "everyday words from a fixed list, used in two entries or more"
         if words.has_few_writers(found.roster)
         else "words that three people or more used in that way"
     )

@@ -81,5 +81,5 @@ def _by_group(found: Findings) -> Iterator[Row]:
             names = [grouping.title, grouping.names[group], grouping.names[grouping.reference]]
             for measure, numbers in zip(found.tally.measures, np.transpose(columns), strict=True):
                 cells = [None if np.isnan(each) else float(f"{each:.6g}") for each in numbers]
-                row = [*names, measure.key, len(sample), int(sample.posts.sum()), *cells]
+                row: Row = [*names, measure.key, len(sample), int(sample.posts.sum()), *cells]
                 yield row + [None] * (len(_EFFECTS) - len(row))

@@ -8,7 +8,7 @@ from icodle.evaluation.tables import Cell, Figures, Table, percent
 from icodle.trends.dates import UNDATED
 from icodle.trends.findings import Comparison, Findings
 from icodle.trends.prevalence import Interval, shares
-from icodle.trends.tally import latest
+from icodle.trends.tally import SENTENCES, latest
 
 MOST_LISTED = 30
 NO_NAME = "(no name)"
@@ -16,12 +16,12 @@ NO_NAME = "(no name)"
 
 def overall(found: Findings) -> Table:
     columns = found.tally.shown.sum(axis=0), (found.everyone.values > 0).sum(axis=0)
-    counted = found.tally.sentences[:, 0].sum()
+    counted = found.tally.marked_sentences.sum()
     rows = [
         (
             found.name(m),
             _share(found.overall, m),
-            int(counted if found.tally.measures[m].of_sentences else columns[0][m]),
+            int(counted if found.tally.measures[m] == SENTENCES else columns[0][m]),
             *([] if found.roster.is_diary else [int(columns[1][m])]),
         )
         for m in found.order
@@ -58,12 +58,12 @@ def effects(found: Findings, comparison: Comparison) -> Table | None:
 
 def change(found: Findings, comparison: Comparison) -> Table:
     def row(m: int) -> list[Cell]:
-        points = _written(comparison.effects[1].difference, m, "{:+z.0%} ({:z.0%} to {:z.0%})")
+        points = _written(comparison.effects[1].difference, m, "{:+z.1f} ({:z.1f} to {:z.1f})", 100)
         clear = "clear" if comparison.is_clear(1, m) else ""
         return [found.name(m), *(percent(i.value[m]) for i in comparison.means), points, clear]
 
     return Table(
-        ["", *comparison.grouping.names, "Change (95% interval)", ""],
+        ["", *comparison.grouping.names, "Change in points (95% interval)", ""],
         [row(m) for m in found.order],
         f"The earlier half of the {found.posts} and the later half. A change that is not marked "
         "as clear may well be chance.",
@@ -102,10 +102,6 @@ def entries(found: Findings) -> Table:
 
 def risk(found: Findings) -> Table:
     roster, posts = found.roster, np.flatnonzero(found.tally.risk)
-    if roster.is_diary:
-        newest = posts[np.argsort(roster.day[posts], kind="stable")][::-1][:MOST_LISTED]
-        caption = "The latest of them." * (len(posts) > MOST_LISTED)
-        return Table(["Entry"], [[entry_name(found, post)] for post in newest], caption)
     counts, written = np.bincount(roster.person[posts]), np.bincount(roster.person)
     most = np.argsort(-counts, kind="stable")[:10]
     rows = [(roster.people[p] or NO_NAME, counts[p], written[p]) for p in most if counts[p]]
@@ -116,15 +112,17 @@ def risk(found: Findings) -> Table:
 def entry_name(found: Findings, post: int) -> str:
     """Never a file's name or a row's id, which may be a title in the writer's own words."""
     day = found.roster.day[post]
-    return f"Entry {post + 1:,}" if day == UNDATED else f"{date.fromordinal(day):%Y-%m-%d, %A}"
+    return f"Entry {post + 1:,}" if day == UNDATED else f"{date.fromordinal(day):%a %Y-%m-%d}"
 
 
 def _share(interval: Interval, measure: int) -> Figures | None:
-    return _written(interval, measure, "{:.1%} ({:.1%} to {:.1%})")
+    return _written(interval, measure, "{:.1f}% ({:.1f}–{:.1f})", 100)
 
 
-def _written(interval: Interval, measure: int, form: str) -> Figures | None:
-    value, low, high = (part[measure] for part in (interval.value, interval.low, interval.high))
+def _written(interval: Interval, measure: int, form: str, scale: int = 1) -> Figures | None:
+    value, low, high = (
+        scale * each[measure] for each in (interval.value, interval.low, interval.high)
+    )
     if np.isnan(value):
         return None
     return Figures((form.partition(" ")[0] if np.isnan(low) else form).format(value, low, high))

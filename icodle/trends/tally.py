@@ -6,14 +6,12 @@ import numpy as np
 
 from icodle import progress
 from icodle.forms import FORMS, display_name
-from icodle.inference.analysis import Analysis, Verdict
+from icodle.inference.analysis import Analysis
 from icodle.inference.formats import with_texts
 from icodle.inference.model import Model
-from icodle.trends.groups import NO_GROUP
 from icodle.trends.roster import Roster
 from icodle.trends.words import Samples
 
-ANY, UNSURE = "any", "unsure"
 MOST_QUOTED = 1_000
 
 
@@ -22,7 +20,11 @@ class Measure:
     key: str
     name: str
     is_label: bool = False
-    of_sentences: bool = False
+
+
+ANY_FORM, ANY_LABEL = Measure("any", "Any form"), Measure("any", "Any label")
+UNSURE = Measure("unsure", "Unsure which")
+SENTENCES = Measure("marked_sentences", "Marked sentences")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +33,9 @@ class Tally:
 
     measures: list[Measure]
     shown: np.ndarray
-    """(posts, measures): whether a post shows each. A measure of sentences is all False."""
-    sentences: np.ndarray
-    """(posts, 2): how many were marked, and how many were read."""
+    """(posts, measures): whether a post shows each. The column of SENTENCES is unused."""
+    marked_sentences: np.ndarray
+    read_sentences: np.ndarray
     read: np.ndarray
     empty: np.ndarray
     risk: np.ndarray
@@ -56,13 +58,12 @@ def by_sentence(model: Model) -> bool:
 
 
 def measures_of(model: Model) -> list[Measure]:
-    noun = "form" if are_forms(model) else "label"
     several = len(model.labels) > 1
     return [
-        *[Measure(ANY, f"Any {noun}")] * (model.manifest.has_none and several),
+        *[ANY_FORM if are_forms(model) else ANY_LABEL] * (model.manifest.has_none and several),
         *(Measure(label, display_name(label), is_label=True) for label in model.labels),
-        *[Measure(UNSURE, "Unsure which")] * (model.manifest.thresholds.label > 0 and several),
-        *[Measure("marked_sentences", "Marked sentences", of_sentences=True)] * by_sentence(model),
+        *[UNSURE] * (model.manifest.thresholds.label > 0 and several),
+        *[SENTENCES] * by_sentence(model),
     ]
 
 
@@ -74,13 +75,12 @@ def latest(roster: Roster, count: int) -> list[int]:
 def tally(model: Model, roster: Roster) -> Tally:
     measures, posts = measures_of(model), len(roster.person)
     column = {m.key: position for position, m in enumerate(measures) if m.is_label}
-    extra = {m.key: position for position, m in enumerate(measures) if not m.is_label}
     shown = np.zeros((posts, len(measures)), bool)
-    sentences = np.zeros((posts, 2), np.int32)
+    marked, readable = np.zeros((2, posts), np.int32)
     read, empty, risk, flagged, unsure = np.zeros((5, posts), bool)
-    samples, quoted = Samples(), {}
+    samples, quoted = Samples(roster.groupings), {}
     to_quote = set(latest(roster, MOST_QUOTED) if roster.request.show_text else ())
-    sentence_by_sentence = by_sentence(model)
+    in_parts = by_sentence(model)
 
     analyses = with_texts(model, (("", text) for text in roster.texts()), explain=False)
     for post, (text, analysis) in enumerate(progress.track(analyses, "Reading", posts)):
@@ -91,30 +91,24 @@ def tally(model: Model, roster: Roster) -> Tally:
             empty[post] = not analysis.sentences
             continue
         read[post] = True
-        marked = [sentence for sentence in analysis.sentences if sentence.flagged]
-        sentences[post] = len(marked), sum([each.readable for each in analysis.sentences])
-        found: list[tuple[Verdict, str]] = [(analysis, text)] * analysis.flagged
-        if marked and sentence_by_sentence:
-            found = [(sentence, sentence.text) for sentence in marked]
-        for verdict, words in found:
-            flagged[post] = True
-            unsure[post] |= verdict.label is None
-            for label in _labels(verdict, sentence_by_sentence):
+        readable[post] = len([each for each in analysis.sentences if each.readable])
+        if in_parts and (sentences := [each for each in analysis.sentences if each.flagged]):
+            marked[post] = len(sentences)
+            found = [(each.text, each.candidates if each.label else []) for each in sentences]
+        elif analysis.flagged:
+            found = [(text, [analysis.label] if analysis.label else [])]
+        else:
+            samples.add_unmarked(post, "" if analysis.risk else analysis.sentences[0].text)
+            continue
+        flagged[post] = True
+        for words, labels in found:
+            samples.add(post, words, labels)
+            if not labels:
+                unsure[post] = True
+            for label in labels:
                 shown[post, column[label]] = True
-                samples.add(("", label), post, words)
-            for grouping in roster.groupings:
-                if (group := grouping.of_post[post]) != NO_GROUP:
-                    samples.add((grouping.title, grouping.names[group]), post, words)
-        if not found and not analysis.risk:
-            samples.add(("", None), post, analysis.sentences[0].text)
 
-    for key, values in ((ANY, flagged), (UNSURE, unsure)):
-        if key in extra:
-            shown[:, extra[key]] = values
-    return Tally(measures, shown, sentences, read, empty, risk, samples, quoted)
-
-
-def _labels(verdict: Verdict, several: bool) -> list[str]:
-    if verdict.label is None:
-        return []
-    return verdict.candidates if several else [verdict.label]
+    for position, measure in enumerate(measures):
+        if measure in (ANY_FORM, ANY_LABEL, UNSURE):
+            shown[:, position] = unsure if measure == UNSURE else flagged
+    return Tally(measures, shown, marked, readable, read, empty, risk, samples, quoted)

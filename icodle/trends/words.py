@@ -4,43 +4,61 @@ import math
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from wordcloud import STOPWORDS
 
 from icodle.data import corpus
 from icodle.text.rules import LETTERS
+from icodle.trends.groups import NO_GROUP, Grouping
 from icodle.trends.roster import Roster
 
 FEWEST_WRITERS = 3
-SAMPLE_SIZE = 2_000
+FEWEST_ENTRIES = 2
+SAMPLE_SIZE = 1_500
 MOST_WORDS = 24
 _LONGEST_SAMPLE = 1_000
+_MOST_SENTENCES = 30
+_DOUBT = 4
+"""Added to a word's variance, so that a few chance uses of a rare word do not lead a cloud."""
 _WORD = re.compile(f"[{LETTERS}]+(?:'[a-zA-Z]+)?")
 # These are stop words elsewhere, but here they are how a form sounds.
 _TELLING = {"should", "shouldn't", "ought", "all", "ever", "because", "can't", "won't", "myself"}
 _DULL = (STOPWORDS | {word.replace("'", "") for word in STOPWORDS}) - _TELLING
 
-Key = tuple[str, str | None]
-"""A grouping's title and a group's name; or else "" and a label, or None for unmarked text."""
+Key = tuple[str, str | bool]
+"""A grouping's title and a group's name; or else "", and a label or whether any was marked."""
+MARKED: Key = ("", True)
+UNMARKED: Key = ("", False)
 Cloud = dict[str, float]
 
 
 class Samples:
     """An even sample of the sentences under each key, so that memory and time stay level."""
 
-    def __init__(self) -> None:
+    def __init__(self, groupings: Sequence[Grouping]) -> None:
         self.kept: dict[Key, list[tuple[int, str]]] = defaultdict(list)
-        self._seen: Counter[Key] = Counter()
+        self._groupings = groupings
+        self._seen: dict[Key, int] = defaultdict(int)
         self._random = random.Random(0).random
 
-    def add(self, key: Key, post: int, text: str) -> None:
-        self._seen[key] += 1
-        if self._seen[key] <= SAMPLE_SIZE:
+    def add(self, post: int, text: str, labels: Sequence[str]) -> None:
+        for label in labels:
+            self._offer(("", label), post, text)
+        for grouping in self._groupings:
+            if (group := grouping.of_post.item(post)) != NO_GROUP:
+                self._offer((grouping.title, grouping.names[group]), post, text)
+
+    def add_unmarked(self, post: int, text: str) -> None:
+        self._offer(UNMARKED, post, text)
+
+    def _offer(self, key: Key, post: int, text: str) -> None:
+        seen = self._seen[key] = self._seen[key] + 1
+        if seen <= SAMPLE_SIZE:
             self.kept[key].append((post, _start(text)))
-        elif (slot := int(self._random() * self._seen[key])) < SAMPLE_SIZE:
-            self.kept[key][slot] = post, _start(text)
+        elif (slot := self._random() * seen) < SAMPLE_SIZE:
+            self.kept[key][int(slot)] = post, _start(text)
 
 
 def has_few_writers(roster: Roster) -> bool:
@@ -49,35 +67,37 @@ def has_few_writers(roster: Roster) -> bool:
 
 def clouds(samples: Samples, roster: Roster) -> dict[Key, Cloud]:
     """The words of each key that has any, weighted by how much more they are used there."""
+    few = has_few_writers(roster)
+    # The posts that name nobody may be by any of the others, and so make no word safer.
     split = {
-        key: [(post, _words(text)) for post, text in kept] for key, kept in samples.kept.items()
+        key: [
+            (post if few else int(roster.person[post]), _words(text))
+            for post, text in kept
+            if few or roster.people[roster.person[post]]
+        ]
+        for key, kept in samples.kept.items()
     }
     spellings = _spellings(words for each in split.values() for _, words in each)
-    few = has_few_writers(roster)
     # In a diary the most used words may be the most private, so counting cannot make one safe.
     everyday = _everyday_words() if few else set()
-    writer_of = range(len(roster.person)) if few else roster.person.tolist()
-    counts = {
-        key: _count_writers(
-            (writer_of[post], words)
-            for post, words in each
-            if few or roster.people[writer_of[post]]
-        )
-        for key, each in split.items()
-    }
+    counts = {key: _count(sentences) for key, sentences in split.items()}
     totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for (family, _), own in counts.items():
-        totals[family].update(own)
+    for (family, _), (uses, _) in counts.items():
+        totals[family].update(uses)
+    counts.pop(UNMARKED, None)
+    if few:
+        counts[MARKED] = _count(chain(*(split[key] for key in counts if not key[0])))
 
-    def may_show(word: str) -> bool:
+    def may_show(word: str, writers: int) -> bool:
         is_name = spellings[word.capitalize()] > spellings[word]
-        return len(word) > 2 and word not in _DULL and not is_name and (not few or word in everyday)
+        safe = writers >= FEWEST_ENTRIES and word in everyday if few else writers >= FEWEST_WRITERS
+        return safe and not is_name and len(word) > 2 and word not in _DULL
 
     found = {}
-    for key, own in counts.items():
-        weights = _typical(own, totals[key[0]])
-        if key[1] is not None and (words := [*filter(may_show, weights)][:MOST_WORDS]):
-            found[key] = {word: weights[word] for word in words}
+    for key, (uses, writers) in counts.items():
+        shown = (word for word, count in writers.items() if may_show(word, count))
+        if weights := _typical(shown, uses, totals[key[0]]):
+            found[key] = weights
     return found
 
 
@@ -104,24 +124,24 @@ def _everyday_words() -> set[str]:
     }
 
 
-def _count_writers(sentences: Iterable[tuple[int, list[str]]]) -> Counter[str]:
-    used: dict[int, set[str]] = defaultdict(set)
+def _count(sentences: Iterable[tuple[int, list[str]]]) -> tuple[Counter[str], Counter[str]]:
+    """How many sentences use each word, and how many writers. No writer counts for much."""
+    written: dict[int, list[set[str]]] = defaultdict(list)
     for writer, words in sentences:
-        used[writer].update(map(str.lower, words))
-    return Counter(chain.from_iterable(used.values()))
+        written[writer].append(set(map(str.lower, words)))
+    uses = (words for each in written.values() for words in each[:_MOST_SENTENCES])
+    used = (set().union(*each[:_MOST_SENTENCES]) for each in written.values())
+    return Counter(chain.from_iterable(uses)), Counter(chain.from_iterable(used))
 
 
-def _typical(own: Counter[str], everywhere: Counter[str]) -> Cloud:
-    """The root of Dunning's log-likelihood ratio; or with nothing to compare, the count."""
-    shared = {word: count for word, count in own.items() if count >= FEWEST_WRITERS}
-    part = own.total() / max(everywhere.total(), 1)
-    weights: Cloud = {}
-    for word, here in shared.items():
-        total = everywhere[word]
-        if part == 1:
-            weights[word] = here
-        elif here > part * total:
-            pairs = ((here, part * total), (total - here, (1 - part) * total))
-            ratio = sum(seen * math.log(seen / expected) for seen, expected in pairs if seen)
-            weights[word] = math.sqrt(max(2 * ratio, 1e-6))
-    return dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0])))
+def _typical(words: Iterable[str], uses: Counter[str], everywhere: Counter[str]) -> Cloud:
+    """By how many standard errors a word is overused; or with nothing to compare, its count."""
+    part = uses.total() / max(everywhere.total(), 1)
+
+    def weight(word: str) -> float:
+        expected = part * everywhere[word]
+        return (uses[word] - expected) / math.sqrt(expected * (1 - part) + _DOUBT)
+
+    weights = {word: uses[word] if part == 1 else weight(word) for word in words}
+    best = sorted(weights, key=lambda word: (-weights[word], word))[:MOST_WORDS]
+    return {word: weights[word] for word in best if weights[word] > 0}

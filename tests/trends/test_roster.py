@@ -1,0 +1,125 @@
+from datetime import date, datetime, timedelta
+
+import numpy as np
+import openpyxl
+import pytest
+
+from icodle.data.spreadsheets import write_csv
+from icodle.errors import IcodleError
+from icodle.trends.periods import periods
+from icodle.trends.roster import Request, read_roster
+
+
+@pytest.fixture
+def roster(tmp_path):
+    def read(header, rows, **options):
+        write_csv(tmp_path / "posts.csv", ["text", *header], [["Hello.", *row] for row in rows])
+        return read_roster(Request(source=tmp_path / "posts.csv", **options))
+
+    return read
+
+
+def days(roster):
+    return [str(date.fromordinal(day)) if day else None for day in roster.day]
+
+
+def journal(folder, files, **options):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+    return read_roster(Request(source=folder, **options))
+
+
+def test_dates_come_from_the_names_of_files_and_folders(tmp_path):
+    names = ["13.01.2024.txt", "2024-01-05 row with Sam.md", "2024/02/07.md", "2024/March/9.md"]
+    names += ["a_20240301.txt", "b 02.04.2024.md", "entry 12345.md", ".trash/2020-01-01.md"]
+    assert sorted(days(journal(tmp_path, dict.fromkeys(names, "Hello."))), key=str) == [
+        *("2024-01-05", "2024-01-13", "2024-02-07", "2024-03-01", "2024-03-09", "2024-04-02"),
+        None,
+    ]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_lines_that_give_a_date_start_entries(tmp_path, end):
+    text = (
+        "# Diary\n\n## 2024-01-05: rain\nOne.\nDue on 2024-06-01.\n\nSunday, 7 January 2024\nTwo."
+    )
+    files = {"a.md": text, "b.md": "---\ntitle: Snow\ndate: 2024-02-01\n---\nThree."}
+    read = journal(tmp_path, {name: each.replace("\n", end) for name, each in files.items()})
+    assert days(read) == ["2024-01-05", "2024-01-07", "2024-02-01"]
+    assert [*read.texts()] == [f"One.{end}Due on 2024-06-01.", "Two.", "Three."]
+
+
+def test_folders_can_name_the_writers(tmp_path):
+    files = {"ann/2024-01-05.md": "One.", "bo/2024-01-05.md": "Two."}
+    assert journal(tmp_path, files, user="folder").people == ["ann", "bo"]
+
+
+def test_a_workbook_gives_its_dates(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("Date", "Text"), (date(2024, 2, 1), "a"), (datetime(2024, 2, 3, 23), "b")]:
+        book.active.append(row)
+    book.save(tmp_path / "diary.xlsx")
+    assert days(read_roster(Request(source=tmp_path / "diary.xlsx"))) == [
+        "2024-02-01",
+        "2024-02-03",
+    ]
+
+
+def test_other_peoples_dates_settle_one_persons(roster):
+    read = roster(["user", "date"], [["ann", "01/02/2024"], ["bo", "13/02/2024"]], person="Ann")
+    assert days(read) == ["2024-02-01"]
+
+
+def test_a_group_is_not_taken_for_a_writer(roster):
+    rows = [["patient", "a"], ["patient", "b"], ["Control", "c"], ["control ", "d"]]
+    read = roster(["group", "author"], [*rows, ["patient", "e"]], by=["group"])
+    (grouping,) = read.groupings
+    assert len(read.people) == 5
+    assert grouping.names == ["Control", "patient"] and grouping.reference == 0
+
+
+def test_bands_hold_equal_numbers_of_people_not_posts(roster):
+    rows = (
+        [[age, age] for age in range(20, 60)] + [[20, 20]] * 100 + [["x", "NA"], ["y", "private"]]
+    )
+    (bands,) = roster(["user", "age"], rows, by=["age"]).groupings
+    assert bands.names == ["20 to 29", "30 to 39", "40 to 49", "50 to 59", "private"]
+    assert bands.of_post[[9, 10, -2]].tolist() == [0, 1, -1]
+    (bands,) = roster(["user", "age"], rows, by=["age=25,50"], against="50 to 59").groupings
+    assert bands.names[:3] == ["20 to 24", "25 to 49", "50 to 59"] and bands.reference == 2
+
+
+def test_a_few_numbers_stay_apart_and_many_words_are_pooled(roster):
+    rows = [[number % 3 * 5, f"town {number}"] for number in range(30)]
+    grades, towns = roster(["grade", "town"], rows, by=["grade", "town"]).groupings
+    assert grades.names == ["0", "5", "10"]
+    assert towns.names[11:] == ["(19 others)"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"by": ["agee"]}, 'Did you mean "age"'),
+        ({"by": ["Text"]}, "the text itself"),
+        ({"by": ["age=young"]}, "age=18,25,40"),
+        ({"by": ["age"], "against": "old"}, "no group is called"),
+        ({"person": "cy"}, "nobody is called"),
+        ({"show_text": True}, "--person NAME"),
+        ({"min_posts": 2}, "Lower --min-posts"),
+    ],
+)
+def test_a_mistaken_option_gets_its_fix(roster, options, message):
+    with pytest.raises(IcodleError, match=message):
+        roster(["user", "age"], [["ann", 20], ["bo", 30]], **options)
+
+
+@pytest.mark.parametrize(
+    ("count", "step", "length"),
+    [(4, 1, "day"), (70, 1, "week"), (100, 3, "month"), (2000, 1, "quarter"), (2, 900, "year")],
+)
+def test_periods_suit_the_span_and_the_number_of_posts(count, step, length):
+    start = date(2024, 1, 2)
+    found = periods(np.array([(start + timedelta(n * step)).toordinal() for n in range(count)]))
+    assert found.title == length
+    assert found.of_post[[0, -1]].tolist() == [0, len(found.names) - 1]
