@@ -6,7 +6,8 @@ import random
 from icodle.data.spreadsheets import write_csv
 
 WORDS = {"fruit": "apple pear plum fig lime", "tool": "saw drill axe file vice"}
-FILLER = [
+FILLER = ["the", "a", "my", "old", "new", "red", "big", "small", "fine", "good", "near", "far"]
+FILLER += ["lost", "found", "kept", "sold"]
     "the",
     "a",
     "my",

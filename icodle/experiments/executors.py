@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -135,5 +136,7 @@ def open_executor(scheduler: str | None, workers: int) -> Iterator[Executor]:
         with connect(scheduler) as cluster:
             yield ClusterExecutor(cluster)
     else:
-        with closing(LocalExecutor(workers)) as executor:
+        with closing(LocalExecutor(workers)) as executor, warnings.catch_warnings():
+            # Between runs, loky renews a worker that has grown by 300 MB. That does no harm.
+            warnings.filterwarnings("ignore", "A worker was restarted")
             yield executor

@@ -39,3 +39,7 @@ class Experiment(Settings):
     """Dotted keys and their values, which `icodle tune` searches in this order."""
     search: SearchSettings = Field(SearchSettings(), exclude=True)
     """How `icodle tune` searches, and scores its trials."""
+
+    @property
+    def search_folds(self) -> int | None:
+        return self.search.folds or self.data.folds

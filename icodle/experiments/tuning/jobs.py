@@ -34,17 +34,17 @@ class TrialPlan(Plan):
 def prepare(plan: Plan) -> str:
     """Load the data and libraries, and return a key for the rows that are held out."""
     fitter(plan.experiment.model)
-    return _held_out(load_dataset(plan.experiment.data))
+    return _held_out(plan, load_dataset(plan.experiment.data))
 
 
 def score(held_out: str, plan: Plan) -> Outcome:
     assert isinstance(plan, TrialPlan)
     began, data = time.monotonic(), plan.experiment.data
     dataset = load_dataset(data)
-    if _held_out(dataset) != held_out:
+    if _held_out(plan, dataset) != held_out:
         raise IcodleError(
-            "This changes the dev or test rows, so its score could not be compared. "
-            "Give data.dev and data.test, or use `icodle compare`."
+            "This changes the held-out rows, so its score could not be compared. "
+            "Give data.dev and data.test and no folds, or use `icodle compare`."
         )
     rows = dataset.dev
     if plan.fold:
@@ -74,8 +74,9 @@ def _outcome(result: Run, rows: list[Row], began: float) -> Outcome:
     return Outcome.of(measures, best.number if best else None, time.monotonic() - began)
 
 
-def _held_out(dataset: Dataset) -> str:
-    return fingerprint([row.text for row in dataset.dev], [row.text for row in dataset.test])
+def _held_out(plan: Plan, dataset: Dataset) -> str:
+    scored = dataset.train if plan.experiment.search_folds else dataset.dev
+    return fingerprint([row.text for row in scored], [row.text for row in dataset.test])
 
 
 @lru_cache(maxsize=1)

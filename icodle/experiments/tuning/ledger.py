@@ -3,20 +3,16 @@
 import math
 import os
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from icodle.data.sources import NAMED
-from icodle.experiments.inputs import each_source, files_in, stored_at
+from icodle.data.dataset import load_dataset
+from icodle.experiments.comparison.identity import run_key
 from icodle.experiments.schema import Experiment
 from icodle.experiments.tuning.settings import METRICS
-from icodle.files import BUNDLED, fingerprint, sha256, staged, write_json
-
-_LIBRARIES = ("icodle", "keras", "tensorflow", "scikit-learn")
+from icodle.files import fingerprint, staged, write_json
 
 
 @dataclass(frozen=True)
@@ -37,13 +33,13 @@ class Outcome:
 class Ledger:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._content = cache(_content)
-        self._software = [*map(version, _LIBRARIES), os.environ.get("KERAS_BACKEND")]
+        self._keys: dict[str, str] = {}
 
     def key(self, experiment: Experiment, purpose: object) -> str:
-        settings = experiment.model_dump(exclude={"name", "compare", "tune"})
-        contents = [self._content(source) for source in ("bundled", *each_source(experiment))]
-        return fingerprint(settings, contents, self._software, purpose)
+        settings = experiment.model_dump_json(exclude={"name", "compare", "tune"})
+        if settings not in self._keys:
+            self._keys[settings] = run_key(experiment, load_dataset(experiment.data))
+        return fingerprint(self._keys[settings], settings, os.getenv("KERAS_BACKEND"), purpose)
 
     def get(self, key: str) -> Outcome | None:
         try:
@@ -54,10 +50,3 @@ class Ledger:
     def put(self, key: str, outcome: Outcome) -> None:
         with staged(self._folder / f"{key}.json") as new:
             write_json(new, outcome)
-
-
-def _content(source: str) -> str:
-    if source in NAMED:
-        return fingerprint(list(NAMED[source]()))
-    path = BUNDLED if source == "bundled" else stored_at(source)
-    return fingerprint([sha256(file) for file in files_in(path).values()]) if path else ""

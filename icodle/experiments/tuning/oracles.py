@@ -6,7 +6,7 @@ mixed types, lists and null. It is never reloaded: given the same scores, it ret
 
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import count, islice, takewhile
 from statistics import fmean, stdev
 from typing import Any
@@ -20,7 +20,7 @@ from icodle.experiments.tuning.settings import Range
 from icodle.experiments.tuning.space import Space, values_of
 
 Changes = dict[str, Any]
-Scores = Sequence[float]
+Scores = list[float]
 """One for each fold and seed. A trial that failed has none."""
 
 CONFIDENCE = 0.95
@@ -101,7 +101,7 @@ def search(
         while trials := list(islice(_proposals(oracle), at_once)):
             results = score([_changes(trial, space) for trial in trials])
             for trial, scores in zip(trials, results, strict=True):
-                _tell(oracle, trial, scores or ())
+                _tell(oracle, trial, scores or [])
             if None in results:
                 break
     (best,) = oracle.get_best_trials()

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from icodle import progress
+from icodle.evaluation.destination import REPORT, write
 from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled
 from icodle.evaluation.pages import Section, page
 from icodle.evaluation.tables import Cell, Table
@@ -37,8 +38,7 @@ class Report:
 
     @property
     def scored_on(self) -> str:
-        search = self.experiment.search
-        folds = search.folds or self.experiment.data.folds
+        search, folds = self.experiment.search, self.experiment.search_folds
         rows = f"{folds} folds of the training rows" if folds else "dev data"
         return f"{rows}, with {search.seeds} seeds" if search.seeds > 1 else rows
 
@@ -106,19 +106,21 @@ class Report:
             new.mkdir()
             for key, chart in charts.items():
                 (new / f"{Path(key).name}.png").write_bytes(chart.image("png"))
-        with staged(folder / "report.html") as new:
-            text = page(f"Tuning {self.experiment.name}", sections, subtitle)
-            new.write_text(text, encoding="utf-8")
+        write(folder / REPORT, page(f"Tuning {self.experiment.name}", sections, subtitle))
 
     @styled
     def _chart(self, key: str, trials: list[Trial], winner: Trial) -> Chart:
         metric, dimension = self.metrics[0], self.space[key]
         caption = f"{key}, in every trial."
+        every = [score for trial in trials for score in trial.scores(metric)]
+        margin = max(0.005, (max(every) - min(every)) / 8)
         if self.experiment.search.method == "one_at_a_time":
             trials, dimension = _stage(key, trials), values_of(dimension)
             caption = f"{key}, with the other settings held as they were at that step."
         figure = new_figure(height=2.8)
         axes = figure.subplots(subplot_kw={"xlabel": key, "ylabel": metric})
+        # One scale for all, so that a setting which matters little looks it.
+        axes.set_ylim(min(every) - margin, max(every) + margin)
         if not isinstance(dimension, Range):
             names = [textwrap.fill(shown(each), max(9, 50 // len(dimension))) for each in dimension]
             axes.set_xticks(range(len(names)), names, rotation=90 if len(names) > 7 else 0)

@@ -13,14 +13,15 @@ Space = dict[str, list[Any] | Range]
 """By dotted key, in the order of the search."""
 
 MOST_VALUES = 100
-_NETWORK = {
+_Lists = dict[str, list[Any]]
+_NETWORK: _Lists = {
     "training.learning_rate": [0.0003, 0.003],
     "training.vector_learning_rate": [0.0003, 0.003, 0.01],
     "model.dropout": [0.3, 0.5, 0.7],
     "training.batch_size": [25, 100],
 }
-_BASELINE = {"model.ngrams": [1, 2, 3], "model.features": ["tfidf", "counts"]}
-_DEFAULTS: dict[str, dict[str, list[Any]]] = {
+_BASELINE: _Lists = {"model.ngrams": [1, 2, 3], "model.features": ["tfidf", "counts"]}
+_DEFAULTS: dict[str, _Lists] = {
     "cnn": _NETWORK | {"model.filter_widths": [[1, 2, 3], [3, 4, 5]], "model.filters": [50, 200]},
     "lstm": _NETWORK | {"model.spatial_dropout": [0.0, 0.4], "model.units": [50, 200]},
     "transformer": {"training.learning_rate": [2e-5, 5e-5, 1e-4], "training.epochs": [2, 3, 5]},
@@ -80,7 +81,7 @@ def _dimension(plan: Plan, key: str, values: Any) -> list[Any] | Range:
     return _distinct(listed)
 
 
-def _default_search(plan: Plan) -> dict[str, list[Any]]:
+def _default_search(plan: Plan) -> _Lists:
     """Each list starts from the experiment's own value, so the search can only gain on dev data."""
     experiment = plan.experiment
     if experiment.start_from:

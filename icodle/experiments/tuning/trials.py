@@ -57,7 +57,7 @@ class Trials:
     def finished(self) -> list[Trial]:
         return [trial for trial in self._known.values() if trial.finished]
 
-    def score(self, proposals: list[dict[str, Any]]) -> list[Any]:
+    def score(self, proposals: list[dict[str, Any]]) -> list[list[float] | None]:
         """The scores of each, or None where the time ran out."""
         trials = [self.trial(changes) for changes in proposals]
         started: list[tuple[Trial, str]] = []
@@ -86,11 +86,13 @@ class Trials:
 
     def _runs(self, changes: dict[str, Any]) -> Iterator[TrialPlan]:
         varied, experiment = self.plan.vary(changes), self.plan.experiment
-        folds = experiment.search.folds or experiment.data.folds
+        folds = experiment.search_folds
         for fold in [(number, folds) for number in range(folds)] if folds else [None]:
             for extra in range(experiment.search.seeds):
                 seeded = varied.vary({"seed": (varied.experiment.seed + extra) % 2**31})
-                yield TrialPlan(*(getattr(seeded, each.name) for each in fields(Plan)), fold=fold)
+                yield TrialPlan(
+                    **{f.name: getattr(seeded, f.name) for f in fields(Plan)}, fold=fold
+                )
 
     def _plans(self, trials: list[Trial], started: list[tuple[Trial, str]]) -> Iterator[Plan]:
         """The runs that the ledger lacks, for as long as there is time."""

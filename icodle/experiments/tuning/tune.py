@@ -11,7 +11,6 @@ from icodle import progress
 from icodle.errors import IcodleError
 from icodle.experiments.executors import Executor, Failure, open_executor
 from icodle.experiments.plan import Plan, write_experiment
-from icodle.experiments.tuning.ledger import Ledger
 from icodle.experiments.tuning.space import Space, read_space, shown
 from icodle.files import staged
 
@@ -51,6 +50,7 @@ def run_trials(
 
     preparing = executor.submit(prepare, plan)
     # These take seconds, during which the worker gets ready.
+    from icodle.experiments.tuning.ledger import Ledger
     from icodle.experiments.tuning.oracles import search
     from icodle.experiments.tuning.report import Report
     from icodle.experiments.tuning.trials import Trials

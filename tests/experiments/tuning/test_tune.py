@@ -140,7 +140,7 @@ def test_each_trial_runs_on_every_fold_and_seed(tmp_path, executor):
 
 def test_a_trial_that_moves_the_dev_rows_or_joins_settings_badly_fails(tmp_path, executor):
     search(tmp_path, executor, tune={"data.split_seed": [0, 1]})
-    assert "changes the dev or test rows" in table(tmp_path / "out")[1]["error"]
+    assert "changes the held-out rows" in table(tmp_path / "out")[1]["error"]
     with pytest.raises(IcodleError, match=r"Every trial failed.*gone\.txt"):
         search(tmp_path, executor, tune={"embedding.source": ["gone.txt"]})
 
