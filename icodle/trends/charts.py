@@ -9,6 +9,7 @@ import matplotlib
 import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from wordcloud import WordCloud
 
@@ -76,7 +77,7 @@ def timeline(found: Findings, comparison: Comparison | None = None) -> Chart:
         grouping = comparison.grouping
         for group in range(len(grouping.names)):
             means = found.over_time(grouping.of_post == group)
-            axes.plot([each.value[0] for each in means], marker="o", markersize=3)
+            axes.plot([each.value[0] for each in means], marker="o", markersize=3, clip_on=False)
         figure.legend(axes.lines, map(_short, grouping.names), loc="outside right upper")
         caption += f", by {grouping.title}."
     else:
@@ -84,8 +85,8 @@ def timeline(found: Findings, comparison: Comparison | None = None) -> Chart:
         axes.fill_between(range(len(value)), low, high, color=COLOURS[0], alpha=0.13, linewidth=0)
         axes.plot(value, marker="o", markersize=4, clip_on=False)
         caption += ", with its 95% interval. A gap is a time with nothing to read."
-    axes.set_ylim(0, min(axes.get_ylim()[1], 1))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_ylim(0, np.clip(1.1 * axes.get_ylim()[1], 0.05, 1))
+    _percents(axes.yaxis, 5)
     _dates(axes, found)
     return Chart(figure, caption)
 
@@ -169,9 +170,13 @@ def _rows(axes: Axes, names: Sequence[str], named: bool = True) -> None:
     ticks = [_short(name) for name in names if named]
     axes.set_yticks(range(len(ticks)), ticks)
     axes.set(ylim=(len(names) - 0.4, -0.6), xlim=(0, np.clip(axes.get_xlim()[1], 0.03, 1)))
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    _percents(axes.xaxis, 4)
     axes.grid(False, axis="y")
+
+
+def _percents(axis: Axis, most: int) -> None:
+    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
 def _dates(axes: Axes, found: Findings) -> None:

@@ -11,7 +11,8 @@ from icodle.data.tables import cell_text, file_type
 from icodle.errors import IcodleError
 from icodle.trends.dates import is_only_a_day, names_a_day, read_date
 
-_BLANKS = frozenset(("", "na", "n/a", "#n/a", "nan", "nat", "null", "-", "–", "?", "unknown"))
+_BLANKS = {"", "na", "n/a", "nan", "nat", "null", "-", "–", "?", "unknown"}
+_BLANKS |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
 _FRONT_MATTER = re.compile(r"---\r?\n((?:[\w-]+:.*\n|[ -]+ .*\n){1,50})---\r?\n")
 _DATE_FIELD = re.compile(r"^(?:date|created):(.*)", re.M)
 _SHORT_LINE_WITH_A_YEAR = re.compile(r"^(?=.{0,100}$).*\d\d.*$", re.M)

@@ -8,6 +8,8 @@ from scipy.special import stdtr, stdtrit
 from icodle.trends.tally import SENTENCES, Tally
 
 CONFIDENCE = 0.95
+_TINY = 1e-18
+"""A variance below this is rounding error."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,7 @@ def mean(sample: Shares) -> Interval:
     if count < 2:
         return Interval(sample.values[0] if count else missing, missing, missing)
     share, variance = sample.values.mean(axis=0), sample.values.var(axis=0, ddof=1) / count
-    varies = variance > 1e-18
+    varies = variance > _TINY
     size = np.where(varies, share * (1 - share) / np.where(varies, variance, 1), count)
     pull = _critical(count - 1) ** 2 / size.clip(count, sample.posts.sum())
     middle, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
@@ -85,11 +87,15 @@ def effect(sample: Shares, reference: Shares) -> Effect:
     parts = np.array([(ours**2).sum(axis=0), (theirs**2).sum(axis=0)])
     variance = parts.sum(axis=0) - 2 * (ours[here] * theirs[there]).sum(axis=0)
     pooled = (parts * sizes * (sizes - 1)).sum(axis=0) / (sizes.sum() - 2)
-    # Where nobody differs from anybody else, there is no scale to measure on.
-    variance, pooled, total = (
-        np.where(v > 1e-18, v, np.nan) for v in (variance, pooled, sum(parts))
-    )
-    freedom = sizes.min() - 1 if len(here) else total**2 / (parts**2 / (sizes - 1)).sum(axis=0)
+    # Where nobody differs from anybody else, chance is judged by Agresti and Caffo's rule for
+    # proportions, and g has no scale to be measured on.
+    steadied = np.array([each.values.sum(axis=0) + 1 for each in (sample, reference)]) / (sizes + 2)
+    steady_parts = steadied * (1 - steadied) / (sizes + 2)
+    parts = np.where(variance > _TINY, parts, steady_parts)
+    variance = np.where(variance > _TINY, variance, steady_parts.sum(axis=0))
+    pooled = np.where(pooled > _TINY, pooled, np.nan)
+    welch = parts.sum(axis=0) ** 2 / (parts**2 / (sizes - 1)).sum(axis=0)
+    freedom = sizes.min() - 1 if len(here) else welch
     correction = 1 - 3 / (4 * sizes.sum() - 9)
     g = correction * difference / np.sqrt(pooled)
     g_variance = correction**2 * variance / pooled + g**2 / (2 * sizes.sum())

@@ -69,7 +69,7 @@ def left_out(found: Findings) -> list[str]:
         "Posts that name no writer count as one person": (
             (np.array(roster.people) == "")[roster.person].sum() * (not roster.is_diary)
         ),
-        f"Posts by people with fewer than {roster.request.min_posts:,} are left out": (
+        f"Rows of people under --min-posts {roster.request.min_posts} are left out": (
             (~roster.chosen).sum() * (roster.request.person is None)
         ),
     } | {
@@ -119,7 +119,7 @@ def _summary(found: Findings) -> Iterator[Block]:
 def _differences(found: Findings, comparison: Comparison) -> str:
     grouping = comparison.grouping
     clear = [
-        (-abs(effect.hedges_g.value[measure]), group, measure)
+        (effect.p[measure], group, measure)
         for group, effect in comparison.effects.items()
         for measure in found.order
         if comparison.is_clear(group, measure)
@@ -177,7 +177,10 @@ def _groups(
     yield tables.means(found, comparison)
     yield tables.effects(found, comparison)
     if drawn := _clouds(clouds, {name: (grouping.title, name) for name in grouping.names}):
-        yield "The words that set each group's marked text apart from the other groups':"
+        yield (
+            "The words that each group's marked text uses more than the other groups' does. "
+            "Groups that are alike still differ in some words, by chance."
+        )
         yield drawn
 
 
@@ -249,6 +252,8 @@ def _method(found: Findings) -> Iterator[Block]:
             "No column names the writers, so this is read as one person's diary, and intervals "
             "count entries. If several people wrote it, name their column with --user."
         )
+    if not found.roster.day.any() and not found.roster.request.no_dates:
+        yield "No dates were found. If a column has them, name it with --date to see changes."
     if found.noun == "form":
         rows = [(display_name(label), FORMS[label].definition) for label in found.model.labels]
         yield Table(["Form", "Meaning"], rows)

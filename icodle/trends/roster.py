@@ -79,19 +79,21 @@ def read_roster(request: Request) -> Roster:
     writers, dates = Names(), DateColumn(request.date_order)
     columns = {column_key(name): Names() for name in edges}
     seen: set[str] = set()
+    has_text = bytearray()
     for post in chain([first], posts):
         # The rows of a JSON file need not all have the same keys.
         if not seen.issuperset(post.cells):
             seen.update(post.cells)
             user = column_key(request.user or "") or find_column(seen, USER_COLUMNS)
             date = column_key(request.date or "") or find_column(seen, DATE_COLUMNS)
+        has_text.append(bool(post.text.strip()))
         writers.add(post.cell(user))
         dates.add("" if request.no_dates else post.value(date), post.place)
         for key, cells in columns.items():
             cells.add(post.value(key))
     _check_columns(request, first, seen, [request.user, request.date, *edges])
 
-    chosen = _choose(request, writers)
+    chosen = _choose(request, writers, np.frombuffer(has_text, bool))
     used, person = np.unique(writers.positions()[chosen], return_inverse=True)
     if request.show_text and len(used) > 1:
         raise IcodleError(
@@ -144,9 +146,12 @@ def _check_reference(request: Request, groupings: Sequence[Grouping]) -> None:
         raise IcodleError(f'{request.source}: no group is called "{request.against}". {hint}')
 
 
-def _choose(request: Request, writers: Names) -> np.ndarray:
+def _choose(request: Request, writers: Names, has_text: np.ndarray) -> np.ndarray:
+    """Somebody with no text at all, such as a row of totals, is no writer."""
+    if not has_text.any():
+        raise IcodleError(f"{request.source}: there is no text here. Check that it was saved.")
     person = writers.positions()
-    chosen = np.bincount(person)[person] >= request.min_posts
+    chosen = np.bincount(person, has_text)[person] >= request.min_posts
     if request.person is not None:
         if (wanted := writers.find(request.person)) is None:
             hint = (

@@ -16,6 +16,11 @@ from icodle.trends.tally import tally
 
 
 def write_trends(model: Model, request: Request, folder: Path) -> Findings:
+    if model.manifest.unit == "person":
+        raise IcodleError(
+            f"{model.folder}: this model judges a person's whole history, and trends counts single "
+            "posts. Give it to `icodle analyze`, or give trends a model of sentences or posts."
+        )
     names = [BY_PERSON, OVER_TIME, BY_GROUP, REPORT]
     claim(folder, BY_PERSON, names, quotes_text=request.show_text)
     source = request.source

@@ -4,7 +4,7 @@ from datetime import date
 
 import numpy as np
 
-from icodle.evaluation.tables import Cell, Figures, Table, percent
+from icodle.evaluation.tables import MISSING, Cell, Figures, Table, percent
 from icodle.trends.dates import UNDATED
 from icodle.trends.findings import Comparison, Findings
 from icodle.trends.prevalence import Interval, shares
@@ -42,7 +42,7 @@ def means(found: Findings, comparison: Comparison) -> Table:
 def effects(found: Findings, comparison: Comparison) -> Table | None:
     def cell(group: int, measure: int) -> Figures | None:
         g = _written(comparison.effects[group].hedges_g, measure, "{:+z.2f} ({:z.2f} to {:z.2f})")
-        return Figures(f"★ {g}") if comparison.is_clear(group, measure) else g
+        return Figures(f"★ {g or MISSING}") if comparison.is_clear(group, measure) else g
 
     names, groups = comparison.grouping.names, list(comparison.effects)
     if not groups:
@@ -52,7 +52,8 @@ def effects(found: Findings, comparison: Comparison) -> Table | None:
         [[found.name(m), *(cell(group, m) for group in groups)] for m in found.order],
         f'Effect sizes against "{names[comparison.grouping.reference]}": Hedges\' g, with 95% '
         f"intervals that count {found.units}. About 0.2 is small, 0.5 medium and 0.8 large. "
-        "A ★ stands even after allowing for the number of comparisons in this table.",
+        "A ★ stands even after allowing for the number of comparisons in this table. "
+        "There is no g where the members of each group are all alike, or fewer than two.",
     )
 
 

@@ -42,3 +42,11 @@ def test_a_form_that_nobody_shows_may_still_exist():
 def test_one_person_gives_no_interval():
     assert np.isnan(mean(sample([0.5], posts=1000)).low[0])
     assert np.isnan(effect(sample([0.9], first=9), sample([0.1, 0.2])).p[0])
+
+
+def test_groups_that_do_not_overlap_at_all_differ_only_if_large_enough():
+    def apart(people):
+        return effect(sample([1] * people, first=100), sample([0] * people))
+
+    assert apart(20).p[0] < 0.001 and apart(2).p[0] > 0.05
+    assert np.isnan(apart(20).hedges_g.value[0])

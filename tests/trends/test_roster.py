@@ -123,3 +123,9 @@ def test_periods_suit_the_span_and_the_number_of_posts(count, step, length):
     found = periods(np.array([(start + timedelta(n * step)).toordinal() for n in range(count)]))
     assert found.title == length
     assert found.of_post[[0, -1]].tolist() == [0, len(found.names) - 1]
+
+
+def test_a_name_typed_two_ways_is_one_writer_and_a_row_of_totals_is_none(tmp_path):
+    rows = [["Zo\u00eb", "One."], ["zoe\u0308 ", "Two."], ["Total", ""]]
+    write_csv(tmp_path / "posts.csv", ["user", "text"], rows)
+    assert read_roster(Request(source=tmp_path / "posts.csv")).people == ["Zo\u00eb"]

@@ -176,3 +176,8 @@ def test_the_command_works_with_the_bundled_model(cli, tmp_path):
     done = cli("trends", "diary.csv", "--date-order", "day-first", cwd=tmp_path)
     assert re.search(r"Labeling +50\.0%", done.stdout), done.stderr
     assert "2024-02-01 to 2024-02-03" in (tmp_path / "results/trends-diary/report.html").read_text()
+
+
+def test_a_model_of_whole_people_is_refused(trends):
+    with pytest.raises(IcodleError, match="whole history"):
+        trends(["text"], [[FINE]], model(unit="person"))
