@@ -23,7 +23,7 @@ class Writing(NamedTuple):
 
 
 def xml_files(source: Path) -> list[Path]:
-    """Of a folder, of the folder that holds a truth file, or the one file. Other sources have none."""
+    """Those under a folder or beside a truth file, or the one file. Other sources have none."""
     if source.is_dir() or (source.is_file() and _is_truth(source)):
         folder = source if source.is_dir() else source.parent
         return [path for path in _visible(folder) if path.suffix.lower() == ".xml"]
