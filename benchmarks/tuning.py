@@ -1,6 +1,6 @@
 """`icodle tune` against a plain keras-tuner script, and its memory over many trials.
 
-    python benchmarks/tuning.py speed [--model lstm] [--rows 3000]
+    python benchmarks/tuning.py speed [--model lstm] [--rows 4000]
     python benchmarks/tuning.py memory
 
 For speed, each side runs the same trials for the same epochs, on the same rows and starting
@@ -128,7 +128,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--model", choices=["cnn", "lstm"], default="cnn")
-    parser.add_argument("--rows", type=int, default=3000)
+    parser.add_argument("--rows", type=int, default=4000)
     with tempfile.TemporaryDirectory() as scratch:
         parser.add_argument("--folder", type=Path, default=scratch, help=argparse.SUPPRESS)
         chosen = parser.parse_args()

@@ -8,23 +8,6 @@ from icodle.data.spreadsheets import write_csv
 WORDS = {"fruit": "apple pear plum fig lime", "tool": "saw drill axe file vice"}
 FILLER = ["the", "a", "my", "old", "new", "red", "big", "small", "fine", "good", "near", "far"]
 FILLER += ["lost", "found", "kept", "sold"]
-    "the",
-    "a",
-    "my",
-    "old",
-    "new",
-    "red",
-    "big",
-    "small",
-    "fine",
-    "good",
-    "near",
-    "far",
-    "lost",
-    "found",
-    "kept",
-    "sold",
-]
 
 
 def write_data(path, seed=0, rows=160):
