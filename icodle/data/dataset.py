@@ -1,16 +1,18 @@
 """From the `data:` section to labelled train, dev and test rows."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-import numpy as np
-
+from icodle import progress
+from icodle.data import erisk
 from icodle.data.labels import LabelSet, find_labels, keep_labels, spell_labels
+from icodle.data.leaks import find_leaks
 from icodle.data.rows import Row
 from icodle.data.settings import DataSettings
 from icodle.data.sources import NAMED, read_source
-from icodle.data.splits import blocks, deal, sample
+from icodle.data.splits import sample, split
 from icodle.errors import IcodleError, suggest
 from icodle.files import fingerprint, sha256
 
@@ -26,6 +28,8 @@ class Dataset:
     unlabelled: int
     """How many rows were left out for a blank label."""
     hashes: dict[str, str]
+    withheld: int = 0
+    """How many rows were left out of training for their likeness to dev or test rows."""
 
     @property
     def parts(self) -> dict[str, list[Row]]:
@@ -43,8 +47,15 @@ def source_hashes(settings: DataSettings) -> dict[str, str]:
 
 def _hash(source: str) -> str:
     if source in NAMED:
-        return fingerprint(list(NAMED[source]()))
+        return _named_hash(NAMED[source])
+    if people := erisk.xml_files(Path(source)):
+        return fingerprint([sha256(path) for path in (*people, *erisk.truth_files(Path(source)))])
     return sha256(Path(source)) if Path(source).is_file() else ""
+
+
+@cache
+def _named_hash(rows: Callable[[], Iterable[Row]]) -> str:
+    return fingerprint(list(rows()))
 
 
 def load_dataset(settings: DataSettings) -> Dataset:
@@ -55,11 +66,33 @@ def load_dataset(settings: DataSettings) -> Dataset:
 @lru_cache(maxsize=2)
 def _load(settings_json: str, hashes: tuple[tuple[str, str], ...]) -> Dataset:
     settings = DataSettings.model_validate_json(settings_json)
-    rows = [row for part in PARTS for row in _rows_for(part, settings)]
+    rows = read_parts(settings)
     sources = {row.source for row in rows}
     if unknown := sorted(settings.weights.keys() - sources):
         raise IcodleError(f'data.weights: no source "{unknown[0]}". {suggest(unknown[0], sources)}')
-    return replace(make_dataset(rows, settings), hashes=dict(hashes))
+    dataset = replace(make_dataset(rows, settings), hashes=dict(hashes))
+    for warning in left_out(dataset):
+        progress.note(warning)
+    # Our own splits, and a named data set's, are not the user's to mend.
+    if any(row.part for row in rows) and not (len(sources) == 1 and sources <= NAMED.keys()):
+        for leak in find_leaks(dataset.parts):
+            progress.note(f"Warning: {leak}. Scores on {leak.part} may be too high.")
+    return dataset
+
+
+def left_out(dataset: Dataset) -> Iterator[str]:
+    if dataset.unlabelled:
+        yield (
+            f"Rows left out for a blank label: {dataset.unlabelled:,}. "
+            'Write "none" where no label applies.'
+        )
+    if dataset.withheld:
+        yield f"Rows left out for sharing a group or text with dev or test: {dataset.withheld:,}."
+
+
+def read_parts(settings: DataSettings) -> list[Row]:
+    """The rows of every source, with labels as written, and parts where those are fixed."""
+    return [row for part in PARTS for row in _rows_for(part, settings)]
 
 
 def _rows_for(part: str, settings: DataSettings) -> list[Row]:
@@ -86,44 +119,12 @@ def make_dataset(
     unlabelled = len(rows) - len(labelled)
     if settings.keep:
         labels, labelled = keep_labels(labelled, labels, settings.keep, settings.none)
-    split = _split(labelled, settings, parts)
-    if empty := [part for part in ("train", *parts) if not split[part]]:
+    sides, withheld = split(labelled, settings, parts)
+    if empty := [part for part in ("train", *parts) if not sides[part]]:
         raise IcodleError(
             f"{place}: too few rows or groups to fill the {empty[0]} split. Add more, give "
             f"data.{empty[0]}, or set data.split_by: row."
         )
     if settings.limit:
-        split["train"] = sample(split["train"], settings.limit, settings.split_seed)
-    return Dataset(labels, split["train"], split["dev"], split["test"], unlabelled, {})
-
-
-def _split(
-    rows: list[Row], settings: DataSettings, wanted: tuple[str, ...]
-) -> dict[str, list[Row]]:
-    parts = {part: [row for row in rows if row.part == part] for part in ("dev", "test")}
-    pool = [row for row in rows if row.part in (None, "train")]
-    # With fixed parts in one source only, the rows of the others are still split.
-    loose = any(row.part is None for row in pool)
-    needed = [p for p in wanted if not getattr(settings, p) and (loose or not parts[p])]
-    if settings.folds:
-        parts["test"], needed = [], ["test", *(part for part in needed if part != "test")]
-    if not needed or not pool:
-        return parts | {"train": pool}
-
-    block = blocks(pool) if settings.split_by == "group" else np.arange(len(pool))
-    free = np.ones(len(pool), bool)
-    for part in needed:
-        movable = free & [not parts[part] or row.part is None for row in pool]
-        positions = np.flatnonzero(movable)
-        if not len(positions):
-            continue
-        if part == "test" and settings.folds:
-            shares, chosen = [1 / settings.folds] * settings.folds, settings.fold
-        else:
-            share = getattr(settings, f"{part}_share") * len(free) / free.sum()
-            shares, chosen = [1 - share, share], 1
-        side = deal([pool[i] for i in positions], block[positions], shares, settings.split_seed)
-        taken = positions[side == chosen]
-        parts[part] += [pool[i] for i in taken]
-        free &= ~np.isin(block, block[taken])
-    return parts | {"train": [pool[i] for i in np.flatnonzero(free)]}
+        sides["train"] = sample(sides["train"], settings.limit, settings.split_seed)
+    return Dataset(labels, sides["train"], sides["dev"], sides["test"], unlabelled, {}, withheld)

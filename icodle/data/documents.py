@@ -2,24 +2,40 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+from icodle.data.columns import GROUP_COLUMNS, ID_COLUMNS, TEXT_COLUMNS
 from icodle.data.tables import (
-    ID_COLUMNS,
-    TEXT_COLUMNS,
+    MOST_CHARACTERS,
     Record,
     cell_text,
     column_key,
     file_type,
     find_column,
+    holds_table,
     no_text_column,
+    read_lines,
     read_table,
 )
+from icodle.errors import IcodleError
 from icodle.files import open_text
 
 PROSE = (".txt", ".md", ".markdown", ".text")
+PIECE_CHARACTERS = 200_000
+"""A text file past MOST_CHARACTERS is read in pieces of at most this length."""
 
 Document = tuple[str, str]
 """An id and a text."""
+
+
+class Passage(NamedTuple):
+    id: str
+    text: str
+    group: str | None
+
+
+def is_prose(path: Path, column: str | None = None) -> bool:
+    return file_type(path) in PROSE and not column and not holds_table(path)
 
 
 def read_texts(path: Path, column: str | None = None) -> Iterator[tuple[Record, str]]:
@@ -27,9 +43,11 @@ def read_texts(path: Path, column: str | None = None) -> Iterator[tuple[Record, 
     wanted = (column_key(column),) if column else TEXT_COLUMNS
     key = None
     for record in read_table(path, wanted):
-        if key not in record.cells and not (key := find_column(record.cells, wanted)):
+        if not (key := find_column(record.cells, wanted)):
             raise no_text_column(f"{path}, row {record.number}", record.cells, wanted)
-        yield record, cell_text(record.cells[str(key)])
+        yield record, cell_text(record.cells[key])
+    if not key:
+        raise IcodleError(f"{path}: there are no rows in this table. Check that it was saved.")
 
 
 def row_id(record: Record) -> str:
@@ -40,10 +58,51 @@ def row_id(record: Record) -> str:
     return ""
 
 
+def cited_id(path: Path, record: Record) -> str:
+    """The row's own id, or else its file, sheet and number."""
+    sheet = f"{record.cells['sheet']}:" if "sheet" in record.cells else ""
+    return row_id(record) or f"{path.name}:{sheet}{record.number}"
+
+
 def read_documents(path: Path, column: str | None = None) -> Iterator[Document]:
-    if file_type(path) in PROSE and not column:
+    if is_prose(path, column):
+        return _read_prose(path)
+    numbered = enumerate(read_texts(path, column), 1)
+    return ((row_id(record) or str(position), text) for position, (record, text) in numbered)
+
+
+def read_passages(path: Path, column: str | None = None) -> Iterator[Passage]:
+    """Texts to learn from: each row of a table, or each line of a text file, that has any."""
+    if is_prose(path, column):
         with open_text(path) as file:
-            yield path.name, file.read()
-    else:
-        for position, (record, text) in enumerate(read_texts(path, column), 1):
-            yield row_id(record) or str(position), text
+            for number, line in enumerate(read_lines(path, file), 1):
+                if text := line.strip():
+                    yield Passage(f"{path.name}:{number}", text, None)
+        return
+    for record, text in read_texts(path, column):
+        if text.strip():
+            group = record.cells.get(find_column(record.cells, GROUP_COLUMNS) or "")
+            yield Passage(cited_id(path, record), text, column_key(cell_text(group)) or None)
+
+
+def _read_prose(path: Path) -> Iterator[Document]:
+    """One document, or else pieces that are named for the offset at which each starts."""
+    with open_text(path) as file:
+        rest = file.read(MOST_CHARACTERS + 1)
+        if len(rest) <= MOST_CHARACTERS:
+            yield path.name, rest
+            return
+        offset = 0
+        while rest:
+            cut = _end_of_piece(rest)
+            yield f"{path.name}+{offset}", rest[:cut]
+            offset += cut
+            rest = rest[cut:] + file.read(cut)
+
+
+def _end_of_piece(text: str) -> int:
+    if len(text) > PIECE_CHARACTERS:
+        for gap in ("\n\n", "\r\n\r\n", "\n", ". ", " "):
+            if (found := text.rfind(gap, PIECE_CHARACTERS // 2, PIECE_CHARACTERS)) >= 0:
+                return found + len(gap)
+    return PIECE_CHARACTERS

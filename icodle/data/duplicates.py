@@ -33,13 +33,18 @@ def near_duplicates(texts: Sequence[str]) -> list[tuple[int, int]]:
     shingles = [np.unique(np.array(_shingles(text), np.uint64)) for text in texts]
     flat = np.concatenate(shingles)
     starts = np.cumsum([0, *map(len, shingles[:-1])])
-    candidates: set[tuple[int, int]] = set()
     shape = (_BANDS, _HASHES_PER_BAND)
-    for multipliers in np.random.default_rng(0).integers(2**63, size=shape, dtype=np.uint64):
-        keys = sum(np.minimum.reduceat(flat * (2 * m + 1), starts) for m in multipliers)
-        order = np.argsort(keys, kind="stable")
+    bands = [
+        sum(np.minimum.reduceat(flat * (2 * m + 1), starts) for m in multipliers)
+        for multipliers in np.random.default_rng(0).integers(2**63, size=shape, dtype=np.uint64)
+    ]
+    candidates: set[tuple[int, int]] = set()
+    for band, keys in enumerate(bands):
+        # Only neighbours are compared, so ties are broken by the other bands: like meets like.
+        order = np.lexsort([*bands[band + 1 :], *bands[:band], keys])
         alike = np.flatnonzero(np.diff(np.take(keys, order)) == 0)
-        candidates.update(zip(order[alike].tolist(), order[alike + 1].tolist(), strict=True))
+        pairs = np.sort([order[alike], order[alike + 1]], axis=0)
+        candidates.update(zip(*pairs.tolist(), strict=True))
 
     def similarity(first: int, second: int) -> float:
         ours, theirs = set(shingles[first].tolist()), set(shingles[second].tolist())

@@ -12,7 +12,7 @@ from icodle.forms import FORMS, find_form
 
 NONE = "none"
 MOST_LABELS = 1_000
-_NONE_WORDS = {NONE, "no distortion", "no distortions", "undistorted", "not distorted"}
+NONE_WORDS = {NONE, "no distortion", "no distortions", "undistorted", "not distorted"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def _spellings(row: Row) -> tuple[str, ...]:
 
 
 def _none_words(own: Iterable[str]) -> set[str]:
-    return _NONE_WORDS | {column_key(word) for word in own}
+    return NONE_WORDS | {column_key(word) for word in own}
 
 
 def _known(labels: LabelSet, none: Iterable[str]) -> dict[str, str]:

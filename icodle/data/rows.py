@@ -9,20 +9,18 @@ from typing import Any
 
 import msgspec
 
-from icodle.data.documents import read_texts, row_id
+from icodle.data.columns import GROUP_COLUMNS, LABEL_COLUMNS
+from icodle.data.documents import cited_id, read_texts
 from icodle.data.settings import Columns
 from icodle.data.tables import Record, cell_text, column_key, find_column
 from icodle.errors import IcodleError, suggest
 from icodle.forms import find_form
 
-LABEL_COLUMNS = (
-    *("labels", "label", "dominant distortion", "distortions", "distortion", "form", "forms"),
-    *("cognitive distortion", "class", "category", "target", "tags", "sentiment"),
-)
-GROUP_COLUMNS = ("group", "author", "user", "writer", "user id", "author id", "participant")
-PARTS = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
-    ("dev", "val", "valid", "validation"), "dev"
-)
+PARTS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev"),
+    **dict.fromkeys(("test", "testing", "holdout", "held out"), "test"),
+}
 _YES, _NO = {"1", "true", "yes", "y", "x"}, {"0", "false", "no", "n"}
 
 
@@ -56,23 +54,23 @@ def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
         if text.strip():
             try:
                 yield _row(path, record, text, columns)
-            except (ValueError, TypeError) as error:
+            except (ValueError, TypeError, RecursionError) as error:
                 raise IcodleError(f"{path}, row {record.number}: {error}") from None
 
 
 def _row(path: Path, record: Record, text: str, columns: Columns) -> Row:
     cells = record.cells
     group = _named(cells, columns.group) if columns.group else find_column(cells, GROUP_COLUMNS)
-    risk = cell_text(cells.get("risk")).strip().lower()
+    risk = _mark(cells.get("risk"))
     return Row(
-        id=row_id(record) or f"{path.name}:{record.number}",
+        id=cited_id(path, record),
         text=text,
         labels=_labels(cells, columns),
         votes=_votes(cells, columns),
         group=column_key(cell_text(cells.get(group or ""))) or None,
         span=_span(cells, text),
         risk=risk in _YES if risk in _YES | _NO else None,
-        part=PARTS.get(column_key(cells.get("split") or cells.get("sheet"))),
+        part=_part(cells),
         source=path.name,
         number=record.number,
     )
@@ -82,6 +80,21 @@ def _named(cells: dict[str, Any], name: str) -> str:
     if (key := column_key(name)) not in cells:
         raise ValueError(f'there is no column "{name}". {suggest(key, cells)}')
     return key
+
+
+def _mark(cell: Any) -> str:
+    """pandas writes 1 as 1.0 in a column that has blanks."""
+    return cell_text(cell).strip().lower().removesuffix(".0")
+
+
+def _part(cells: dict[str, Any]) -> str | None:
+    """A part that is not understood is refused, or its rows would be trained on."""
+    split = column_key(cell_text(cells.get("split")))
+    if split and split not in PARTS:
+        raise ValueError(
+            f'the split "{split[:30]}" is not train, dev or test. Change it, or rename the column.'
+        )
+    return PARTS.get(split or column_key(cells.get("sheet")))
 
 
 def _parse(cell: Any) -> Any:
@@ -97,8 +110,10 @@ def _parse(cell: Any) -> Any:
 def _names(cell: Any) -> list[str]:
     cell = _parse(cell)
     if isinstance(cell, list):
-        return [cell_text(name).strip() for name in cell] or ["none"]
-    return [name.strip() for name in re.split(r"[;|\n]", cell_text(cell)) if name.strip()]
+        names = [cell_text(name) for name in cell] or ["none"]
+    else:
+        names = re.split(r"[;|\r\n]", cell_text(cell))
+    return [re.sub(r"^(-?\d+)\.0$", r"\1", name.strip()) for name in names if name.strip()]
 
 
 def _label_columns(cells: dict[str, Any]) -> list[str]:
@@ -109,9 +124,13 @@ def _label_columns(cells: dict[str, Any]) -> list[str]:
 
 def _labels(cells: dict[str, Any], columns: Columns) -> tuple[str, ...] | None:
     keys = [_named(cells, name) for name in columns.labels] or _label_columns(cells)
-    marks = {key: cell_text(cells[key]).strip().lower() for key in keys}
-    if len(keys) > 1 and any(marks.values()) and set(marks.values()) <= _YES | _NO | {""}:
-        return tuple(key for key in keys if marks[key] in _YES)
+    marks = {key: mark for key in keys if (mark := _mark(cells[key]))}
+    odd = [key for key, mark in marks.items() if mark not in _YES | _NO]
+    one_for_each_form = all(map(find_form, keys))
+    if one_for_each_form and odd:
+        raise ValueError(f'the column "{odd[0]}" takes 1 or 0, not "{marks[odd[0]][:30]}".')
+    if marks and not odd and (len(keys) > 1 or one_for_each_form):
+        return tuple(key for key, mark in marks.items() if mark in _YES)
     return tuple(name for key in keys for name in _names(cells[key])) or None
 
 
@@ -119,6 +138,8 @@ def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
     votes: Counter = Counter()
     for key in [_named(cells, name) for name in columns.votes] or ["votes"]:
         cell = _parse(cells.get(key))
+        if not columns.votes and _mark(cell).lstrip("-").isdigit():
+            continue  # A forum's count of up-votes.
         if not isinstance(cell, dict):
             votes.update(_names(cell))
             continue
@@ -132,9 +153,10 @@ def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
 def _span(cells: dict[str, Any], text: str) -> tuple[int, int] | None:
     span = _parse(cells.get("span") or cells.get("distorted part"))
     if isinstance(span, list):
-        if len(span) != 2 or not 0 <= int(span[0]) < int(span[1]) <= len(text):
+        ends = [int(end) for end in map(_mark, span) if end.isdecimal()]
+        if not len(span) == len(ends) == 2 or not ends[0] < ends[1] <= len(text):
             raise ValueError(f"the span must be [start, end] within {len(text)} characters.")
-        return int(span[0]), int(span[1])
+        return ends[0], ends[1]
     quoted = cell_text(span).strip()
     start = text.find(quoted) if quoted else -1
     return (start, start + len(quoted)) if start >= 0 else None

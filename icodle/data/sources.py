@@ -1,21 +1,25 @@
 """Where labelled rows come from: a user's table, a research format or a named data set."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from icodle.data import corpus, patternreframe
+from icodle.data import corpus, erisk, patternreframe, templates
+from icodle.data.people import read_erisk, read_people
 from icodle.data.rows import Row, read_rows
 from icodle.data.settings import Columns
-from icodle.data.tables import file_type
+from icodle.data.tables import PARQUET, WORKBOOKS, file_type, read_lines
 from icodle.errors import IcodleError, suggest
 from icodle.files import open_text
 
-NAMED = {"corpus": corpus.rows}
-_LABEL_THEN_TEXT = re.compile(r"(?:__label__(\S+)|(\d{1,3}))(?: (.*))?", re.DOTALL)
-_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq")
+NAMED: dict[str, Callable[[], Iterable[Row]]] = {
+    "corpus": corpus.rows,
+    "patternreframe": patternreframe.rows,
+    "templates": templates.rows,
+}
+_LABELS_THEN_TEXT = re.compile(r"(__label__\S+(?:\s+__label__\S+)*|\d{1,3})(?: (.*))?", re.DOTALL)
 
 
 def read_source(source: str, columns: Columns) -> list[Row]:
@@ -23,13 +27,17 @@ def read_source(source: str, columns: Columns) -> list[Row]:
     if source in NAMED:
         return list(NAMED[source]())
     path = Path(source)
+    if erisk.xml_files(path):
+        return read_erisk(path)
     if not path.is_file():
         nearby = [p.name for p in islice(path.parent.glob("*.*"), 20)] if path.suffix else []
         raise IcodleError(f"{source}: no such data file. {suggest(path.name, [*nearby, *NAMED])}")
     first = _first_line(path)
-    if '"marked_patterns"' in first:
+    if columns.unit == "person":
+        rows = read_people(path, columns)
+    elif '"marked_patterns"' in first:
         rows = list(patternreframe.read(path))
-    elif _LABEL_THEN_TEXT.fullmatch(first) and not columns.text:
+    elif _LABELS_THEN_TEXT.fullmatch(first) and not columns.text:
         rows = list(_read_labelled_lines(path))
     else:
         rows = list(read_rows(path, columns))
@@ -39,19 +47,20 @@ def read_source(source: str, columns: Columns) -> list[Row]:
 
 
 def _first_line(path: Path) -> str:
-    if file_type(path) in _TABLES:
+    if file_type(path) in (".csv", ".tsv", ".json", *WORKBOOKS, *PARQUET):
         return ""
     with open_text(path) as file:
-        return file.readline().strip()
+        return next(filter(None, map(str.strip, read_lines(path, file))), "")
 
 
 def _read_labelled_lines(path: Path) -> Iterator[Row]:
     """A label, a space and the text, as in Kim's data sets and fastText's."""
     with open_text(path) as file:
-        for number, line in enumerate(file, 1):
-            if not line.strip():
+        for number, line in enumerate(map(str.strip, read_lines(path, file)), 1):
+            if not line:
                 continue
-            if not (match := _LABEL_THEN_TEXT.fullmatch(line.strip())):
+            if not (match := _LABELS_THEN_TEXT.fullmatch(line)):
                 raise IcodleError(f"{path}, line {number}: expected a label, a space and the text.")
-            if match[3]:
-                yield Row(f"{path.name}:{number}", match[3], (match[1] or match[2],), number=number)
+            if match[2]:
+                labels = tuple(match[1].replace("__label__", "").split())
+                yield Row(f"{path.name}:{number}", match[2], labels, number=number)

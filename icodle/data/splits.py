@@ -7,6 +7,44 @@ import numpy as np
 from icodle.data.duplicates import clusters, near_duplicates
 from icodle.data.labels import main_class
 from icodle.data.rows import Row
+from icodle.data.settings import DataSettings
+
+
+def split(
+    rows: Sequence[Row], settings: DataSettings, wanted: Sequence[str]
+) -> tuple[dict[str, list[Row]], int]:
+    """The rows of each part, and how many were kept out of training so as not to leak.
+
+    Rows that a source fixes as dev or test are never trained on. The `wanted` parts that have no
+    files of their own are drawn from the loose rows, or with none of those, from the train rows.
+    """
+    parts = {part: [row for row in rows if row.part == part] for part in ("dev", "test")}
+    pool = [row for row in rows if row.part in (None, "train")]
+    loose = np.array([row.part is None for row in pool], bool)
+    if settings.folds:
+        parts["test"] = []
+    needed = [p for p in wanted if not getattr(settings, p) and (loose.any() or not parts[p])]
+    if not needed or not pool:
+        return parts | {"train": pool}, 0
+
+    block = blocks(pool) if settings.split_by == "group" else np.arange(len(pool))
+    movable = loose if loose.any() else ~loose
+    free, moved = np.ones(len(pool), bool), 0
+    for part in needed:
+        if not len(positions := np.flatnonzero(free & movable)):
+            break
+        if part == "test" and settings.folds:
+            shares, chosen = [1 / settings.folds] * settings.folds, settings.fold
+        else:
+            share = min(getattr(settings, f"{part}_share") * movable.sum() / len(positions), 0.9)
+            shares, chosen = [1 - share, share], 1
+        side = deal([pool[i] for i in positions], block[positions], shares, settings.split_seed)
+        taken = positions[side == chosen]
+        parts[part] += [pool[i] for i in taken]
+        moved += len(taken)
+        free &= ~np.isin(block, block[taken])
+    train = [pool[i] for i in np.flatnonzero(free)]
+    return parts | {"train": train}, len(pool) - len(train) - moved
 
 
 def blocks(rows: Sequence[Row]) -> np.ndarray:

@@ -18,7 +18,9 @@ def write_rows(file: IO[str], rows: Iterable[Sequence[object]]) -> None:
     )
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with staged(path) as new, new.open("w", encoding="utf-8", newline="") as file:
+def write_csv(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], encoding: str = "utf-8"
+) -> None:
+    with staged(path) as new, new.open("w", encoding=encoding, newline="") as file:
         write_rows(file, [header])
         write_rows(file, rows)

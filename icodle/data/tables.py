@@ -1,25 +1,26 @@
 """Tables as people save them, read a row at a time."""
 
 import csv
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import msgspec
 
+from icodle.data.columns import BESIDE_TEXT, TEXT_COLUMNS
 from icodle.errors import IcodleError
 from icodle.files import open_text
 
-TEXT_COLUMNS = (
-    *("text", "sentence", "thought", "automatic thought", "patient question", "entry"),
-    *("content", "body", "message", "comment", "post", "review", "tweet", "statement"),
-)
-ID_COLUMNS = ("id", "id number", "row id")
 MOST_CHARACTERS = 5_000_000
-"""The longest text that icodle reads."""
+"""The longest text, or line of a table, that icodle reads."""
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+PARQUET = (".parquet", ".pq")
 
 _HEAD_ROWS = 40
+_TOO_LONG = f"over {MOST_CHARACTERS:,} characters, which is the limit. Split it into several rows."
 csv.field_size_limit(MOST_CHARACTERS)
 
 
@@ -36,7 +37,10 @@ def column_key(name: object) -> str:
 
 def find_column(cells: Collection[str], names: Iterable[str]) -> str | None:
     """The first of `names` that the table has."""
-    return next((name for name in names if name in cells), None)
+    for name in names:
+        if name in cells:
+            return name
+    return None
 
 
 def cell_text(cell: Any) -> str:
@@ -55,40 +59,70 @@ def file_type(path: Path) -> str:
 def read_table(path: Path, text_columns: Collection[str] = TEXT_COLUMNS) -> Iterator[Record]:
     """The rows of a table, whose header is the row that names one of `text_columns`."""
     suffix = file_type(path)
-    if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
+    if suffix in WORKBOOKS:
         yield from _read_workbook(path, text_columns)
-    elif suffix in (".parquet", ".pq"):
+    elif suffix in PARQUET:
         yield from _read_parquet(path)
     else:
         with open_text(path) as file:
-            head = list(islice(file, _HEAD_ROWS))
-            first = "".join(head).lstrip()
-            if suffix == ".json" and first.startswith("["):
-                yield from _read_objects(path, _decode(path, 1, first + file.read()))
-            elif first.startswith("{"):
-                yield from _read_objects(path, _json_lines(path, chain(head, file)))
+            start = _start(file)
+            if suffix in (".json", ".jsonl") and start.startswith("["):
+                yield from _read_objects(path, _decode(path, file.read()))
+            elif suffix == ".json" and start.partition("\n")[0].strip() == "{":
+                yield from _read_objects(path, [_decode(path, file.read())])
+            elif start.startswith("{"):
+                yield from _read_objects(path, _json_lines(path, file))
             else:
-                yield from _read_delimited(path, head, file, text_columns)
+                yield from _read_delimited(path, file, text_columns)
 
 
-def no_text_column(place: object, found: Iterable[object], wanted: Collection[str]) -> IcodleError:
-    columns = ", ".join(f'"{str(name)[:30]}"' for name in islice(found, 12)) or "nothing"
-    return IcodleError(
-        f'{place}: found no column called "{next(iter(wanted))}", only {columns}. Rename the '
-        "column of text, or name it with data.text (--column on the command line)."
+def holds_table(path: Path) -> bool:
+    """Whether a text file plainly starts as a table, as Excel's "Unicode Text" does."""
+    with open_text(path) as file:
+        first = next(iter(_start(file).splitlines()), "")
+    if first.startswith('{"'):
+        return any(f'"{name}":' in first.lower() for name in TEXT_COLUMNS)
+    rows = [next(csv.reader([first], delimiter=separator)) for separator in "\t,;"]
+    return _names_two_columns(max(rows, key=len), TEXT_COLUMNS) or (
+        len(rows[0]) > 1 and _find_header(rows[:1], TEXT_COLUMNS) is not None
     )
 
 
-def _decode(path: Path, number: int, text: str) -> Any:
+def no_text_column(place: object, found: Iterable[object], wanted: Collection[str]) -> IcodleError:
+    columns = ", ".join(f'"{str(name)[:30]}"' for name in islice(found, 12))
+    return IcodleError(
+        f'{place}: found no column called "{next(iter(wanted))}", only {columns}. Rename the '
+        "column of text, or name it with data.text (--column on the command line). If the table "
+        "has no header, add a first row of headings, such as text and labels."
+    )
+
+
+def read_lines(path: Path, file: IO[str]) -> Iterator[str]:
+    """The lines from the top. One that is too long is refused before it is read whole."""
+    file.seek(0)
+    for number, line in enumerate(iter(partial(file.readline, MOST_CHARACTERS + 1), ""), 1):
+        if len(line) > MOST_CHARACTERS:
+            raise IcodleError(f"{path}, line {number}: this line is {_TOO_LONG}")
+        yield line
+
+
+def _start(file: IO[str]) -> str:
+    start = file.read(4096).lstrip()
+    file.seek(0)
+    return start
+
+
+def _decode(path: Path, text: str, line: int | None = None) -> Any:
     try:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise IcodleError(f"{path}, line {number}: {error}. Mend the JSON there.") from None
+        place = f"{path}, line {line}" if line else path
+        raise IcodleError(f"{place}: {error}. Mend the JSON there.") from None
 
 
-def _json_lines(path: Path, lines: Iterable[str]) -> Iterator[Any]:
-    for number, line in enumerate(lines, 1):
-        yield {} if line.isspace() else _decode(path, number, line)
+def _json_lines(path: Path, file: IO[str]) -> Iterator[Any]:
+    for number, line in enumerate(read_lines(path, file), 1):
+        yield {} if line.isspace() else _decode(path, line, number)
 
 
 def _read_objects(path: Path, objects: Iterable[Any]) -> Iterator[Record]:
@@ -100,7 +134,8 @@ def _read_objects(path: Path, objects: Iterable[Any]) -> Iterator[Record]:
         if cells:
             if tuple(cells) != names:
                 names, keys = tuple(cells), [column_key(name) for name in cells]
-            yield Record(number, dict(zip(keys, cells.values(), strict=True)))
+                same = keys == list(names)
+            yield Record(number, cells if same else dict(zip(keys, cells.values(), strict=True)))
 
 
 def _read_parquet(path: Path) -> Iterator[Record]:
@@ -114,71 +149,121 @@ def _read_parquet(path: Path) -> Iterator[Record]:
 
 
 def _read_workbook(path: Path, text_columns: Collection[str]) -> Iterator[Record]:
-    """Every sheet that has a column of text."""
+    """Every sheet that has a column of text. Where there are several, a `sheet` cell says which."""
     from python_calamine import CalamineError, CalamineWorkbook
+
+    def cells(book: CalamineWorkbook, name: str) -> list[list[Any]]:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        return sheet.to_python(skip_empty_area=False)
 
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
             sheets = {
-                name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                name: [[*map(cell_text, row)] for row in cells(book, name)]
                 for name in book.sheet_names
             }
     except CalamineError as error:
-        raise IcodleError(f"{path}: not a readable workbook ({error}).") from None
-    tables = {name: rows for name, rows in sheets.items() if _header(rows, text_columns)}
-    for name, rows in (tables or dict(islice(sheets.items(), 1))).items():
-        for record in _read_grid(path, iter(rows), text_columns):
-            yield Record(record.number, {"sheet": name} | record.cells)
+        raise IcodleError(
+            f"{path}: not a readable workbook ({error}). Save it again as .xlsx or as CSV."
+        ) from None
+    tables = [name for name in sheets if _find_header(sheets[name], text_columns) is not None]
+    for name in tables or [name for name in sheets if sheets[name]][:1]:
+        for record in _read_grid(path, iter(sheets[name]), text_columns):
+            if len(tables) > 1:
+                record.cells.setdefault("sheet", name)
+            yield record
 
 
-def _read_delimited(
-    path: Path, head: list[str], rest: IO[str], text_columns: Collection[str]
-) -> Iterator[Record]:
-    def fit(separator: str) -> tuple[int, int]:
-        rows = list(csv.reader(head, delimiter=separator, skipinitialspace=True))
-        return len(_header(rows, text_columns)), len(rows[0]) if rows else 0
-
-    try:
-        separator = max(",;\t|", key=fit)
-        lone = fit(separator)[0] == 1
-    except csv.Error as error:
-        raise IcodleError(f"{path}: {error}. Is this a CSV file?") from None
-    if lone:  # A table of one column needs no quotes around its commas.
-        separator = "\x1f"
-    reader = csv.reader(chain(head, rest), delimiter=separator, skipinitialspace=True, strict=True)
+def _read_delimited(path: Path, file: IO[str], text_columns: Collection[str]) -> Iterator[Record]:
+    separator = _separator(list(islice(read_lines(path, file), _HEAD_ROWS)), text_columns)
+    unquoted = separator == "\t" and _quotes_are_text(path, file)
+    reader = csv.reader(
+        read_lines(path, file),
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+        strict=True,
+    )
     try:
         yield from _read_grid(path, reader, text_columns)
     except csv.Error as error:
+        too_long = f" If the cell is as you meant, it is {_TOO_LONG}" * ("limit" in str(error))
         raise IcodleError(
-            f"{path}, line {reader.line_num}: {error}. A quotation mark on or above this line is "
-            'not closed, or not doubled ("") inside a quoted cell.'
+            f"{path}, line {reader.line_num}: a quotation mark on or above this line is not "
+            f'closed, or is not doubled ("") inside a quoted cell.{too_long}'
         ) from None
 
 
-def _header(rows: list[list[Any]], text_columns: Collection[str]) -> list[Any]:
-    """The fullest of the first rows that names a column of text; a title is less full."""
-    named = [row for row in rows[:_HEAD_ROWS] if any(column_key(c) in text_columns for c in row)]
-    return max(named, key=lambda row: sum(cell != "" for cell in row), default=[])
+def _separator(head: list[str], text_columns: Collection[str]) -> str:
+    """The one that gives the widest header, or failing that the widest first row."""
+
+    def fit(separator: str) -> tuple[int, int]:
+        starts = [line[:20_000] for line in head]
+        rows = list(csv.reader(starts, delimiter=separator, skipinitialspace=True))
+        header = _find_header(rows, text_columns)
+        return 0 if header is None else len(rows[header]), len(rows[0]) if rows else 0
+
+    best = max(",;\t|", key=fit)
+    # A table of one column needs no quotes around its commas.
+    return "\x1f" if fit(best)[0] == 1 else best
+
+
+def _quotes_are_text(path: Path, file: IO[str]) -> bool:
+    """Programs often write TSV with no quoting, where a cell may open with a quotation mark."""
+    try:
+        for _ in csv.reader(read_lines(path, file), delimiter="\t", strict=True):
+            pass
+    except csv.Error:
+        return len({line.count("\t") for line in read_lines(path, file) if line.strip()}) == 1
+    return False
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _names_two_columns(row: list[str], text_columns: Collection[str]) -> bool:
+    keys = set(map(column_key, row))
+    return not keys.isdisjoint(text_columns) and not keys.isdisjoint(BESIDE_TEXT)
+
+
+def _find_header(rows: list[list[str]], text_columns: Collection[str]) -> int | None:
+    """The position of the first row that names a column of text, and is no title or data."""
+    found = [
+        position
+        for position, row in enumerate(rows[:_HEAD_ROWS])
+        if any(column_key(cell) in text_columns for cell in row)
+        # A row of data may hold such a word too, but then the row above it is as full.
+        and (
+            not position
+            or _filled(rows[position - 1]) < max(_filled(row), 2)
+            or _names_two_columns(row, text_columns)
+        )
+    ]
+    return min(found, key=lambda position: _filled(rows[position]) < 2, default=None)
 
 
 def _read_grid(
-    path: Path, rows: Iterator[list[Any]], text_columns: Collection[str]
+    path: Path, rows: Iterator[list[str]], text_columns: Collection[str]
 ) -> Iterator[Record]:
     head = list(islice(rows, _HEAD_ROWS))
-    if not (header := _header(head, text_columns)):
-        fullest = max(head, key=lambda row: sum(cell != "" for cell in row), default=[])
-        raise no_text_column(path, fullest, text_columns)
-    keys = [column_key(cell_text(name)) for name in header]
-    if twice := next((key for key in keys if key and keys.count(key) > 1), None):
-        raise IcodleError(f'{path}: two columns are called "{twice}". Rename one of them.')
-    start = head.index(header) + 1
-    blank = [""] * len(keys)
-    for number, row in enumerate(chain(head[start:], rows), start + 1):
-        if len(row) > len(keys) and "".join(row[len(keys) :]).strip():
-            raise IcodleError(
-                f"{path}, row {number}: {len(row)} cells under {len(keys)} headings. "
-                "Put quotation marks around text that holds the separator."
-            )
-        if row != header and any(cell_text(cell).strip() for cell in row):
-            yield Record(number, dict(zip(keys, row + blank, strict=False)))
+    if not any(map(_filled, head)) and not any(map(_filled, rows)):
+        return
+    if (top := _find_header(head, text_columns)) is None:
+        raise no_text_column(path, max(head, key=_filled), text_columns)
+    header, width = head[top], len(head[top])
+    keys = [column_key(name) for name in header]
+    if twice := [key for key, count in Counter(keys).items() if key and count > 1]:
+        raise IcodleError(f'{path}: two columns are called "{twice[0]}". Rename one of them.')
+    for number, row in enumerate(chain(head[top + 1 :], rows), top + 2):
+        if row == header or not "".join(row).strip():
+            continue
+        if len(row) != width:
+            if _filled(row[width:]):
+                raise IcodleError(
+                    f"{path}, row {number}: {len(row)} cells under {width} headings. "
+                    "Put quotation marks around text that holds the separator."
+                )
+            row += [""] * (width - len(row))
+        yield Record(number, dict(zip(keys, row)))  # noqa: B905 (The keyword is slow.)

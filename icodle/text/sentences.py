@@ -15,11 +15,25 @@ MOST_WORDS = 64
 Span = tuple[int, int]
 
 _BREAKS = "\n\r\x0b\x0c\x85\u2028\u2029"
-_UNUSUAL = re.compile(f"[{_BREAKS}\ud800-\udfff]|[.!?][A-Za-z]")
+_PLAIN_SENTENCE = re.compile(r"[A-Za-z][A-Za-z0-9 ,;:'’()-]*+(?<! )[.!?]?")
+_BREAK = re.compile(f"[{_BREAKS}]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BULLET = re.compile(r"\s*(?:[-*+•–—>#]+\s|[•⁃▪◦]|\w{1,2}[.)]\s|\[[ x]\])")
 _FINISHED = re.compile(r"[.!?…][\"'”’)]*\s*$")
 _UNFINISHED = re.compile(r"\b(?:a|an|the|and|or|but|of|my|your|their|our|because|than|I)\s*$")
+_OPENER = re.compile(
+    r"(?:The|An?|My|Our|It|He|She|We|They|You|This|That|There|No|Nobody|Nothing|Every\w*|And|But"
+    r"|So|Then|Now|Today|Why|What|How|When|If|Maybe)\b"
+)
+_LIST_MARKER = re.compile(r"[•⁃]? ?\d{1,2}[.)]")
+# sentencex takes these words for abbreviations (Me. is Maine), and reads on past `??` and emoji.
+_MISSED_END = re.compile(
+    r"\.(?:(?<=\b(?:me|no|ok|id|mo|ma)\.)|(?<=\b(?:ill|may|fed|art|con)\.)|(?<=\bmiss\.)"
+    r"|(?<=[a-z]['’][stmd]\.)|(?<=[a-z]['’](?:ll|re)\.)|(?<=[a-z] [iu]\.))(?= +[^\W\d])"
+    r"|[!?](?<=[!?]{2})(?= +\w)"
+    r"|[…\u2600-\u27bf\ufe0f\U0001f300-\U0001faff](?<![.!?] .)(?<!^.)(?= +[A-Z][a-z])"
+)
+_GLUE = re.compile(r"[.!?][A-Za-z]")
 _CHUNK_WITH_STOP = re.compile(r"(?<!\S)\S{2,80}?[.!?][A-Za-z]\S*")
 _GLUED_STOP = re.compile(r"(?<=[a-z]{2})[.!?](?=[A-Za-z])|(?<=[A-Z]{3})[.!?](?=[A-Za-z])")
 _ADDRESS_OR_TITLE = re.compile(
@@ -35,12 +49,17 @@ def is_short(text: str) -> bool:
 
 def sentence_spans(text: str) -> list[Span]:
     """Each sentence's start and end in code points. Only white space lies between them."""
-    if not _UNUSUAL.search(text):
-        return _segment(text, 0)
+    if _PLAIN_SENTENCE.fullmatch(text):
+        return [(0, len(text))]
     text = _SURROGATE.sub("\ufffd", text)
-    cuts = sorted({0, *_line_ends(text), *_glued_stops(text), len(text)})
-    unwrapped = re.sub(f"[{_BREAKS}]", " ", text)
-    return [span for start, end in pairwise(cuts) for span in _segment(unwrapped[start:end], start)]
+    cuts = {0, len(text), *(end.end() for end in _MISSED_END.finditer(text))}
+    if _GLUE.search(text):
+        cuts.update(_glued_stops(text))
+    if _BREAK.search(text):
+        cuts.update(_line_ends(text))
+        text = _BREAK.sub(" ", text)
+    blocks = pairwise(sorted(cuts))
+    return [span for start, end in blocks for span in _segment(text[start:end], start)]
 
 
 def split_sentences(text: str) -> list[str]:
@@ -48,12 +67,14 @@ def split_sentences(text: str) -> list[str]:
 
 
 def _segment(block: str, offset: int) -> list[Span]:
-    spans, end = [], 0
+    spans: list[Span] = []
+    end, numbered = 0, False
     for piece in sentencex.segment("en", block):
         if sentence := piece.strip():
             start = block.index(sentence, end)
             end = start + len(sentence)
-            spans.append((offset + start, offset + end))
+            spans.append((spans.pop()[0] if numbered else offset + start, offset + end))
+            numbered = not numbered and bool(_LIST_MARKER.fullmatch(sentence))
     return spans
 
 
@@ -86,12 +107,16 @@ def _wrapped(paragraph: list[str]) -> Iterator[bool]:
         return
     lines = [line.rstrip() for line in paragraph]
     width = max(map(len, lines))
-    punctuated = bool(_FINISHED.search(lines[-1][-8:]))
     capitalised = lines[0].lstrip()[0].isupper()
+    punctuated = bool(_FINISHED.search(lines[-1][-8:])) or any(
+        ". " in line.lstrip()[4:] for line in lines
+    )
     for line, following in pairwise(lines):
         word = following.split(None, 1)[0]
-        full = 30 <= width <= 120 and len(line) + len(word) + 1 >= width
+        # Short lines of about one length are more often a list than a wrapped paragraph.
+        full = 50 <= width <= 120 and len(line) + len(word) + 1 >= width
         runs_on = punctuated and (full or (capitalised and word[0].islower()))
+        runs_on &= not _OPENER.match(word)
         hangs = (line.endswith(",") and word[0].islower()) or bool(_UNFINISHED.search(line[-12:]))
         yield (runs_on or hangs) and not _BULLET.match(following) and line.lstrip()[0] != "#"
     yield False
