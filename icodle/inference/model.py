@@ -11,8 +11,9 @@ from icodle.errors import IcodleError
 from icodle.inference import explanations
 from icodle.inference.analysis import Analysis, Sentence, Word, verdict_fields
 from icodle.inference.manifest import Manifest
+from icodle.inference.pooling import pool_sentences, with_wholes
 from icodle.inference.verdicts import verdicts, with_detector
-from icodle.scoring import ANY, FAMILIARITY, RISK, WHICH, Scorer
+from icodle.scoring import Scorer
 from icodle.text.sentences import is_short, sentence_spans, split_sentences
 
 BATCH_CHARACTERS = 1_000_000
@@ -54,8 +55,8 @@ class Model:
         texts = _checked(texts)
         pieces = [[t] if self._takes_whole(t) else split_sentences(t) for t in texts]
         logits = self.logits([piece for each in pieces for piece in each])
-        combined = self._combine(logits, np.array([len(each) for each in pieces], int))
-        return self._named(verdicts(np, combined, self.manifest))
+        pooled = pool_sentences(logits, np.array(list(map(len, pieces)), int), self.manifest)
+        return self._named(verdicts(np, pooled, self.manifest))
 
     def analyze(self, text: str, *, id: str | None = None, explain: bool = False) -> Analysis:
         """A verdict on the text and on each of its sentences."""
@@ -79,35 +80,16 @@ class Model:
         names = np.array([*self.labels, ""])
         return outputs | {"label": names[outputs["label"]], "labels": names[:-1]}
 
-    def _combine(self, logits: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        """One row of logits for each run of `counts` sentences. No run is empty."""
-        if len(logits) == len(counts):
-            return logits
-        starts = np.cumsum(counts) - counts
-        outputs = verdicts(np, logits, self.manifest)
-        readable = outputs["readable"]
-        evidence = logits.copy()
-        evidence[~readable, ANY] = evidence[logits[:, FAMILIARITY] <= 0, RISK] = -1e4
-        combined = np.maximum.reduceat(evidence, starts)
-        weights = (outputs["score"] * readable + 1e-6)[:, None] ** 2
-        mixed = np.add.reduceat(weights * outputs["probabilities"], starts)
-        combined[:, WHICH] = np.log(mixed + 1e-36) * self.manifest.calibration.temperature
-        return np.where(counts[:, None] == 1, logits[starts], combined)
-
     def _analyze(self, ids: list[str | None], texts: list[str], explain: bool) -> list[Analysis]:
         spans = [sentence_spans(text) or [(0, 0)] for text in texts]
         counts = np.array([len(each) for each in spans])
         pieces = [text[s:e] for text, each in zip(texts, spans, strict=True) for s, e in each]
         whole = [i for i in np.flatnonzero(counts > 1).tolist() if self._takes_whole(texts[i])]
         logits = self.logits(pieces + [texts[i] for i in whole])
-        parts, wholes = logits[: len(pieces)], logits[len(pieces) :]
-        overall = self._combine(parts, counts).copy()
-        if whole:
-            self._take_whole(overall, parts, counts, whole, wholes)
-
-        fields = verdict_fields(
-            verdicts(np, np.vstack([parts, overall]), self.manifest), self.labels
+        logits = with_wholes(
+            logits[: len(pieces)], counts, whole, logits[len(pieces) :], self.manifest
         )
+        fields = verdict_fields(verdicts(np, logits, self.manifest), self.labels)
         flat = (span for each in spans for span in each)
         sentences = [
             Sentence(*verdict, *span, piece)  # type: ignore[call-arg]
@@ -123,26 +105,6 @@ class Model:
             Analysis(*verdict, name, sentences[end - count : end] if pieces[end - 1] else [])  # type: ignore[call-arg]
             for name, end, count, verdict in zip(ids, ends, counts.tolist(), fields, strict=True)
         ]
-
-    def _take_whole(
-        self,
-        overall: np.ndarray,
-        parts: np.ndarray,
-        counts: np.ndarray,
-        rows: list[int],
-        wholes: np.ndarray,
-    ) -> None:
-        """Put the verdicts on whole texts in place. Risk seen either way counts for the text."""
-        in_a_sentence = overall[rows, RISK]
-        seen = verdicts(np, overall[rows], self.manifest)["risk"]
-        overall[rows] = wholes
-        overall[rows, RISK] = np.maximum(wholes[:, RISK], in_a_sentence)
-        overall[rows, FAMILIARITY] = np.where(seen, 1, wholes[:, FAMILIARITY])
-        if self.manifest.unit == "sentence":
-            # Where only the sentences together show risk, none of them is a thinking error.
-            lift = np.full(len(counts), -np.inf, np.float32)
-            lift[rows] = np.where(seen, -np.inf, wholes[:, RISK])
-            parts[:, RISK] = np.maximum(parts[:, RISK], np.repeat(lift, counts))
 
 
 def _not_one_text(texts: Iterable) -> Iterable:
