@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Form:
 
 def _letters(name: str) -> str:
     """A spelling without case, punctuation, British endings or a plural."""
-    letters = re.sub(r"[\W_]", "", name.lower().replace("&", "and"))
+    letters = re.sub(r"[\W_]", "", normalize("NFKC", name).lower().replace("&", "and"))
     letters = re.sub(r"is(?=ation|ing|ed)", "iz", letters).replace("ll", "l")
     return letters.removesuffix("s")
 

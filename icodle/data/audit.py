@@ -21,7 +21,7 @@ _ANSWERS = {
     **dict.fromkeys("✗✘❌", False),
     **dict.fromkeys(("", "?", "-", "n/a", "na", "unsure", "not sure", "maybe", "skip"), None),
 }
-_REMARK = re.compile(r"\s*(?:[,;:.!(\ufe0f]|\s[-–—]\s).*", re.DOTALL)
+_REMARK = re.compile(r"\s*(?:[,;:!(\ufe0f]|\.(?!\d*[1-9])|\s[-–—]\s).*", re.DOTALL)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from unicodedata import normalize
 from zlib import crc32
 
 import numpy as np
@@ -16,6 +17,7 @@ _WORD = re.compile(r"\w+")
 
 def plain(text: str) -> str:
     """A text without its case, punctuation and spacing."""
+    text = normalize("NFKC", text)
     return " ".join(_WORD.findall(text.lower().replace("'", "").replace("’", ""))) or text.strip()
 
 
@@ -34,7 +36,7 @@ def near_duplicates(texts: Sequence[str]) -> list[tuple[int, int]]:
     flat = np.concatenate(shingles)
     starts = np.cumsum([0, *map(len, shingles[:-1])])
     shape = (_BANDS, _HASHES_PER_BAND)
-    bands = [
+    bands: list = [
         sum(np.minimum.reduceat(flat * (2 * m + 1), starts) for m in multipliers)
         for multipliers in np.random.default_rng(0).integers(2**63, size=shape, dtype=np.uint64)
     ]

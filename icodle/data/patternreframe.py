@@ -44,7 +44,7 @@ def read(path: Path) -> Iterator[Row]:
     for number, cells in read_table(path):
         name, group = f"{path.name}:{number}", fingerprint(cells.get("persona"))
         try:
-            votes = {form: int(n) for form, n in cells["marked patterns"].items() if int(n)}
+            votes = {form: float(n) for form, n in cells["marked patterns"].items() if int(n)}
             yield Row(
                 name,
                 cells["thought"].strip(),

@@ -135,7 +135,7 @@ def _labels(cells: dict[str, Any], columns: Columns) -> tuple[str, ...] | None:
 
 
 def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
-    votes: Counter = Counter()
+    votes: Any = Counter()
     for key in [_named(cells, name) for name in columns.votes] or ["votes"]:
         cell = _parse(cells.get(key))
         if not columns.votes and _mark(cell).lstrip("-").isdigit():

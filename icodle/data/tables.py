@@ -1,12 +1,14 @@
 """Tables as people save them, read a row at a time."""
 
 import csv
+import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
+from unicodedata import normalize
 
 import msgspec
 
@@ -32,7 +34,7 @@ class Record(NamedTuple):
 
 
 def column_key(name: object) -> str:
-    return " ".join(str(name).replace("_", " ").lower().split())
+    return " ".join(normalize("NFKC", str(name)).replace("_", " ").lower().split())
 
 
 def find_column(cells: Collection[str], names: Iterable[str]) -> str | None:
@@ -70,7 +72,7 @@ def read_table(path: Path, text_columns: Collection[str] = TEXT_COLUMNS) -> Iter
                 yield from _read_objects(path, _decode(path, file.read()))
             elif suffix == ".json" and start.partition("\n")[0].strip() == "{":
                 yield from _read_objects(path, [_decode(path, file.read())])
-            elif start.startswith("{"):
+            elif suffix == ".jsonl" or start.startswith("{"):
                 yield from _read_objects(path, _json_lines(path, file))
             else:
                 yield from _read_delimited(path, file, text_columns)
@@ -89,7 +91,9 @@ def holds_table(path: Path) -> bool:
 
 
 def no_text_column(place: object, found: Iterable[object], wanted: Collection[str]) -> IcodleError:
-    columns = ", ".join(f'"{str(name)[:30]}"' for name in islice(found, 12))
+    columns = ", ".join(
+        json.dumps(str(name)[:30], ensure_ascii=False) for name in islice(found, 12)
+    )
     return IcodleError(
         f'{place}: found no column called "{next(iter(wanted))}", only {columns}. Rename the '
         "column of text, or name it with data.text (--column on the command line). If the table "

@@ -29,9 +29,9 @@ _LIST_MARKER = re.compile(r"[•⁃]? ?\d{1,2}[.)]")
 # sentencex takes these words for abbreviations (Me. is Maine), and reads on past `??` and emoji.
 _MISSED_END = re.compile(
     r"\.(?:(?<=\b(?:me|no|ok|id|mo|ma)\.)|(?<=\b(?:ill|may|fed|art|con)\.)|(?<=\bmiss\.)"
-    r"|(?<=[a-z]['’][stmd]\.)|(?<=[a-z]['’](?:ll|re)\.)|(?<=[a-z] [iu]\.))(?= +[^\W\d])"
-    r"|[!?](?<=[!?]{2})(?= +\w)"
-    r"|[…\u2600-\u27bf\ufe0f\U0001f300-\U0001faff](?<![.!?] .)(?<!^.)(?= +[A-Z][a-z])"
+    r"|(?<=[a-z]['’][stmd]\.)|(?<=[a-z]['’](?:ll|re)\.)|(?<=[a-z] [iu]\.))(?=\s+[^\W\d])"
+    r"|[!?](?<=[!?]{2})(?=\s+\w)"
+    r"|[…\u2600-\u27bf\ufe0f\U0001f300-\U0001faff](?<![.!?] .)(?<!^.)(?=\s+[A-Z][a-z])"
 )
 _GLUE = re.compile(r"[.!?][A-Za-z]")
 _CHUNK_WITH_STOP = re.compile(r"(?<!\S)\S{2,80}?[.!?][A-Za-z]\S*")

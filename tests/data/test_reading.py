@@ -1,0 +1,234 @@
+import csv
+import gzip
+import io
+import json
+import re
+import zipfile
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from icodle.data import documents
+from icodle.data.documents import read_documents
+from icodle.data.labels import find_labels, spell_labels
+from icodle.data.settings import Columns
+from icodle.data.sources import read_source
+from icodle.data.spreadsheets import write_csv
+from icodle.data.tables import MOST_CHARACTERS
+from icodle.errors import IcodleError
+
+TABLE = [
+    ["Text", "Labels"],
+    ['I’m a "naïve" fool; yes, I am.', " LABELLING "],
+    ["None", "None"],
+    ["NA", "Mind-reading"],
+    ["null", "No Distortion"],
+]
+CLEAN = [
+    (TABLE[1][0], ("labeling",)),
+    ("None", ()),
+    ("NA", ("jumping_to_conclusions",)),
+    ("null", ()),
+]
+OBJECTS = [dict(zip(TABLE[0], row, strict=True)) for row in TABLE[1:]]
+
+
+def delimited(rows, separator=","):
+    csv.writer(file := io.StringIO(), delimiter=separator).writerows(rows)
+    return file.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def labelled(path):
+    rows = read_source(str(path), Columns())
+    return spell_labels(rows, find_labels(rows))
+
+
+SAVED = {
+    "bom.csv": delimited(TABLE).encode("utf-8-sig"),
+    "semicolons.csv": delimited(TABLE, ";").encode("cp1252"),
+    "tabs.tsv": delimited(TABLE, "\t"),
+    "unicode.txt": delimited(TABLE, "\t").encode("utf-16"),
+    "commas.txt": delimited(TABLE),
+    "title.csv": delimited([["Entry"], ["Saved by", "Al"], *TABLE[:2], [], ["", ""], *TABLE[2:]]),
+    "packed.csv.gz": gzip.compress(delimited(TABLE).encode()),
+    "lines.jsonl": "\n\n".join(map(json.dumps, OBJECTS)),
+    "array.json": json.dumps(OBJECTS, indent=2),
+    "title.xlsx": workbook(notes=[["Read me"]], data=[["My thoughts"], [], *TABLE]),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(write, name):
+    path = write(name, SAVED[name])
+    assert [(row.text, row.labels) for row in labelled(path)] == CLEAN
+    assert [text for _, text in read_documents(path)] == [text for text, _ in CLEAN]
+
+
+def test_parquet_reads_like_csv(tmp_path):
+    import polars as pl
+
+    pl.DataFrame(OBJECTS).write_parquet(path := tmp_path / "a.parquet")
+    assert [(row.text, row.labels) for row in labelled(path)] == CLEAN
+
+
+def test_a_workbook_that_understates_its_size_is_read_whole(tmp_path):
+    old = zipfile.ZipFile(io.BytesIO(workbook(data=TABLE)))
+    with zipfile.ZipFile(path := tmp_path / "a.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(
+                name, re.sub(rb'dimension ref=".*?"', b'dimension ref="A1:A1"', old.read(name))
+            )
+    assert len(labelled(path)) == len(CLEAN)
+
+
+def test_sheets_can_be_parts_and_their_rows_have_different_ids(write):
+    rows = labelled(write("a.xlsx", workbook(Train=TABLE, Test=TABLE)))
+    assert [row.part for row in rows] == ["train"] * 4 + ["test"] * 4
+    assert len({row.id for row in rows}) == 8
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("a.csv", "id,text\n1,a\u2028b\x85c\n", ["a\u2028b\x85c"]),
+        ("a.jsonl", '{"text": "a\u2028b\x85c"}\n', ["a\u2028b\x85c"]),
+        ("a.csv", "text\nWell, no.\n", ["Well, no."]),
+        ("a.csv", ",text,kind\n0,Hi,comment\n", ["Hi"]),
+        ("a.tsv", 'id\ttext\n1\t"Fool," I said\n2\t"Oh\n', ['"Fool," I said', '"Oh']),
+        ("a.txt", "Thought, feeling\nSad, so I left", ["Thought, feeling\nSad, so I left"]),
+    ],
+)
+def test_rows_are_neither_split_nor_joined(write, name, content, texts):
+    assert [text for _, text in read_documents(write(name, content))] == texts
+
+
+@pytest.mark.parametrize(
+    ("content", "labels"),
+    [
+        (
+            "text,labels\na,\"['Labeling', 'blame']\"\nb,[]\nc,",
+            [("labeling", "personalization"), ()],
+        ),
+        ('text,labels\na,"blame, labeling"', [("personalization", "labeling")]),
+        ("text,labeling,blame\na,1.0,0\nb,0,0\nc,,", [("labeling",), ()]),
+        ("text,label\na,café\nb,cafe\u0301\nc,café", [("café",)] * 3),
+        ("text,votes\na,blame;labeling;labeling", [("labeling",)]),
+        ("text,label,votes\na,yes,12\nb,NA,3\nc,null,0", [("yes",), ("NA",), ("null",)]),
+    ],
+)
+def test_labels_may_be_lists_columns_or_votes(write, content, labels):
+    assert [row.labels for row in labelled(write("a.csv", content))] == labels
+
+
+def test_fasttext_labels_stay_out_of_the_text(write):
+    [row] = labelled(write("a.txt", "__label__a __label__b some text\n"))
+    assert (row.text, row.labels) == ("some text", ("a", "b"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "I fail,labeling\nHi,comment\nSo,none\n", "no header"),
+        ("a.csv", "text,labels\n", "no rows"),
+        ("a.csv", "", "no rows"),
+        ("a.csv", "text,labels\nWell, no,none\n", "row 2: 3 cells"),
+        ("a.csv", 'text,labels\n"Oh,none\nHi,none\n', "quotation mark"),
+        ("a.csv", "text,Text\na,b\n", "two columns"),
+        ("a.csv", "text,label,split\na,b,final\n", "row 2: the split"),
+        ("a.csv", "text,labeling,blame\na,2,0\n", "takes 1 or 0"),
+        ("a.csv", "text,label\na,blame\nb,labeling\nc,labelin\n", 'row 4.*mean "labeling"'),
+        ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2"),
+        ("a.xlsx", "text\n", "not a readable workbook"),
+        ("a.parquet", "text\n", "not a readable Parquet"),
+    ],
+)
+def test_a_faulty_table_names_the_cause(write, name, content, cause):
+    with pytest.raises(IcodleError, match=cause):
+        labelled(write(name, content))
+
+
+def test_a_line_is_read_up_to_the_limit_and_refused_past_it(write):
+    text = "a" * (MOST_CHARACTERS - 1)
+    assert list(read_documents(write("a.csv", f"text\n{text}\n"))) == [("1", text)]
+    with pytest.raises(IcodleError, match="line 2: this line is over 5,000,000"):
+        list(read_documents(write("a.csv", f"text\n{text}aaa\n")))
+
+
+def test_a_huge_text_file_streams_in_pieces_that_lose_nothing(write):
+    text = "I went for a walk. It rained.\n\n" * 200_000
+    pieces = list(read_documents(write("a.txt", text)))
+    assert "".join(piece for _, piece in pieces) == text
+    assert all(p.endswith("\n\n") and len(p) <= documents.PIECE_CHARACTERS for _, p in pieces)
+    assert pieces[1][0] == f"a.txt+{len(pieces[0][1])}"
+
+
+def test_a_formula_stays_text_in_csv_output(tmp_path):
+    write_csv(path := tmp_path / "a.csv", ["text", "n"], [["=1+1", -1], ["<script>", 2]])
+    assert path.read_text().splitlines() == ["text,n", "'=1+1,-1", "<script>,2"]
+
+
+TEXTS = st.text(st.sampled_from('ab ,;\t|"\r\n\u2028é😀')).map(lambda text: f"<{text}")
+
+
+@given(st.lists(TEXTS, min_size=1), st.sampled_from(",;\t|"))
+def test_what_a_csv_writer_wrote_comes_back(tmp_path_factory, texts, separator):
+    path = tmp_path_factory.getbasetemp() / "round-trip.csv"
+    path.write_bytes(delimited([("id", "text"), *enumerate(texts)], separator).encode())
+    assert [text for _, text in read_documents(path)] == texts
+
+
+FUZZED = SAVED | {
+    "rich.jsonl": '{"text": "abc", "labels": ["blame"], "votes": {"none": 2}, "span": [0, 2]}'
+}
+EDITS = st.tuples(st.floats(0, 1), st.integers(0, 4), st.binary(max_size=3) | TEXTS.map(str.encode))
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(list(FUZZED)), st.lists(EDITS, min_size=1, max_size=3))
+def test_a_damaged_file_is_read_or_refused_and_never_crashes(tmp_path_factory, name, edits):
+    content = FUZZED[name]
+    content = bytearray(content.encode() if isinstance(content, str) else content)
+    for where, length, new in edits:
+        start = int(where * len(content))
+        content[start : start + length] = new
+    (path := tmp_path_factory.getbasetemp() / name).write_bytes(content)
+    with suppress(IcodleError):
+        list(read_documents(path))
+    with suppress(IcodleError):
+        labelled(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "classes"),
+    [
+        ("therapist_qa/Annotated_data.csv", 1_321, 10),
+        ("kim2014/TREC.train.all", 5_452, 6),
+        ("kim2014/rt-polarity.all", 10_662, 2),
+        ("screening/komati.xlsx", 9_083, 2),
+        ("screening/dreaddit.csv", 2_838, 2),
+        ("screening/cssrs_users.csv", 9_127, 5),
+    ],
+)
+def test_published_files_are_read_as_they_are(shared, name, rows, classes):
+    found = labelled(shared / "data" / name)
+    assert (len(found), len(find_labels(found).classes)) == (rows, classes)
+
+
+def test_patternreframe_gives_thoughts_with_votes_and_reframes_without(shared):
+    rows = labelled(shared / "data/patternreframe/valid.txt.gz")
+    thoughts = [row for row in rows if row.labels]
+    assert len(thoughts) == 961 < len(rows) - 961
+    assert all(row.votes and row.group for row in thoughts)

@@ -1,0 +1,72 @@
+import json
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from icodle.text.sentences import is_short, sentence_spans, split_sentences
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "i failed.|nobody cares",
+        "Nobody likes me. |I can't. |I was ill. |It's not ok. |i said no. |so do i. |why",
+        "why me?? |i hate this!! |ok",
+        "Nobody likes me.\xa0|It hurts.",
+        "I am sad 😢 |Nobody cares",
+        "😀 I won. |😀 Then I lost.",
+        "i failed\n|nobody cares\r\n|so tired",
+        "I failed the test again today\n|Nobody ever wants to talk to me.",
+        "Today:\n|- I failed\n|- I lost\n|• I cried.",
+        "1. I failed\n|2. I lost",
+        "# Monday\n|it rained.",
+        "Dr. Lee came at 3 p.m. today",
+        "I live at no. 5 with Mr. Lee.",
+        "See example.com or notes.txt for more.",
+    ],
+)
+def test_text_is_split_where_a_reader_would(marked):
+    assert split_sentences(marked.replace("|", "")) == [s.strip() for s in marked.split("|")]
+
+
+@pytest.mark.parametrize("width", [30, 40, 60, 72, 80])
+def test_a_hard_wrapped_paragraph_is_one_sentence(width):
+    text = textwrap.fill(
+        "We walked " + "along the river and past the old mill " * 6 + "home.", width
+    )
+    assert split_sentences(text) == [text]
+
+
+PIECES = [*"aI1 .!?…\"'(\n\r\t\0\x1c\x85\u2028\xa0\ud800😀。", "me. ", "Dr. ", "\n\n", "1. ", "The"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text())
+def test_spans_are_in_order_and_drop_only_white_space(text):
+    end = 0
+    for start, stop in sentence_spans(text):
+        assert end <= start < stop
+        assert not text[end:start].strip()
+        assert text[start:stop] == text[start:stop].strip()
+        end = stop
+    assert not text[end:].strip()
+
+
+@pytest.mark.parametrize("unit", ["word ", "1. 2. 3. ", "a"])
+def test_a_megabyte_is_read_to_its_end(unit):
+    text = unit * (2**20 // len(unit))
+    assert sentence_spans(text)[-1][1] == len(text.rstrip())
+
+
+def test_short_means_up_to_64_words():
+    assert is_short("word " * 64) and not is_short("word " * 65)
+
+
+def test_the_golden_rules(shared):
+    lines = (shared / "formats/sentences/golden_rules.jsonl").read_text("utf-8").splitlines()
+    passed = [
+        [*map(str.split, split_sentences(case["text"]))] == [*map(str.split, case["sentences"])]
+        for case in map(json.loads, lines)
+    ]
+    assert sum(passed) >= 48
