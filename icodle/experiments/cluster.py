@@ -18,6 +18,7 @@ from icodle.experiments.plan import Plan
 
 try:
     from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
+    from distributed.comm import get_address_host_port
 except ModuleNotFoundError:
     raise IcodleError('--scheduler needs Dask. Run: pip install "icodle[cluster]"') from None
 
@@ -99,6 +100,7 @@ class Cluster:
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
     try:
+        get_address_host_port(address)  # A Client with a malformed address hangs as it is freed.
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise IcodleError(
