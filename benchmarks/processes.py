@@ -1,0 +1,61 @@
+"""The wall time and peak memory of a new process. This needs Linux and GNU time."""
+
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from tempfile import NamedTemporaryFile
+
+from icodle.evaluation.tables import Figures
+
+ICODLE = (sys.executable, "-m", "icodle")
+HERE = Path(__file__).resolve().parent
+TIMED_OUT = 124
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    megabytes: int
+    """The peak of the largest process."""
+    status: int = 0
+    output: str = ""
+    errors: str = ""
+
+
+def measure(
+    *command: object,
+    given: str | None = None,
+    folder: Path = HERE,
+    limit: float = 0,
+    allowed: tuple[int, ...] = (),
+) -> Usage:
+    """Output is kept only where input is `given`. A status that is not `allowed` ends the run."""
+    # Our own child would inherit this process's peak memory, so a small one stands between.
+    with NamedTemporaryFile("r") as report:
+        wrappers = ["time", "-qf%M", "-o", report.name, "timeout", "--foreground", limit]
+        began = time.perf_counter()
+        done = subprocess.run(
+            [*map(str, [*wrappers, *command])],
+            input=given or "",
+            stdout=subprocess.DEVNULL if given is None else subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            text=True,
+        )
+        seconds = time.perf_counter() - began
+        if done.returncode not in (0, *allowed):
+            sys.exit(f"{done.stderr[-3_000:]}\nThis failed: {' '.join(map(str, command))[:300]}")
+        megabytes = round(int(report.read()) * 1024 / 1e6)
+    return Usage(seconds, megabytes, done.returncode, done.stdout or "", done.stderr)
+
+
+def typical(runs: list[Usage]) -> Usage:
+    return Usage(median(run.seconds for run in runs), max(run.megabytes for run in runs))
+
+
+def rounded(number: float) -> Figures:
+    """To three figures, or to a whole number."""
+    return Figures(f"{number:,.0f}" if number >= 99.95 else f"{number:#.3g}")
