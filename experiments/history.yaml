@@ -10,12 +10,13 @@ data:
   dev_share: 0.15
 embedding:
   source: ../embeddings/glove.6B.50d.txt
+  trainable: false  # On so few people, trained vectors learn each of them by heart.
 model:
   type: history
   encoder: {type: cnn, filter_widths: [1, 2, 3], filters: 32, dropout: 0.2}
 training:
-  epochs: 20
-  patience: 4
+  epochs: 25
+  patience: 6
   learning_rate: 0.002
 compare:
   model.distortion_weight: [0, 1]

@@ -5,7 +5,7 @@
 #   icodle compare experiments/holographic.yaml
 data:
   train: ../data/screening/komati.xlsx
-  limit: 1500
+  limit: 4500
   dev_share: 0.04
   test_share: 0.1
 model:

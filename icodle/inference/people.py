@@ -9,7 +9,7 @@ import numpy as np
 from icodle.data.people import SEPARATOR, split_posts
 from icodle.inference.analysis import Analysis, Sentence, verdict_fields
 from icodle.inference.model import Model
-from icodle.inference.verdicts import verdicts
+from icodle.inference.verdicts import verdicts, with_detector
 
 
 class Post(Sentence):
@@ -22,8 +22,10 @@ class Post(Sentence):
 class HistoryModel(Model):
     def _analyze(self, ids: list[str | None], texts: list[str], explain: bool) -> list[Analysis]:
         scorer: Any = self.scorer
-        _, attention = scorer.attend(texts)
-        fields = verdict_fields(verdicts(np, self.logits(texts), self.manifest), self.labels)
+        logits, attention = scorer.attend(texts)
+        if self.detector:
+            logits = with_detector(np, logits, self.detector.logits(texts))
+        fields = verdict_fields(verdicts(np, logits, self.manifest), self.labels)
         return [
             Analysis(*verdict, name, list(self._posts(text, weights)) if text.strip() else [])  # type: ignore[call-arg]
             for name, text, weights, verdict in zip(ids, texts, attention, fields, strict=True)
