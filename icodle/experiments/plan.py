@@ -9,15 +9,29 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
-from pydantic import BaseModel, ValidationError
-from ruamel.yaml import YAML, YAMLError
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from ruamel.yaml import YAML
 
 from icodle.errors import IcodleError, suggest
+from icodle.experiments.inheritance import ADJUSTABLE, UNUSED_EMBEDDING, inherited
 from icodle.experiments.model_types import DEFAULT_TYPE, MODEL_TYPES
+from icodle.experiments.parsing import parse
 from icodle.experiments.schema import Experiment
 from icodle.files import open_text
+from icodle.settings import Source
 
 MOST_BYTES = 1_000_000
+TEACHER = "distillation.teacher"
+TEACHER_KEYS = ("model", "embedding", "text", "training", "seed", "start_from")
+_SOURCE: TypeAdapter[str] = TypeAdapter(Source)
+# The sections that defaults are written into, which would hide a value of the wrong kind.
+_EXAMPLES = {
+    "data": "train: thoughts.csv",
+    "text": "min_count: 3",
+    "embedding": "source: random",
+    "model": f"type: {DEFAULT_TYPE}",
+    "training": "epochs: 5",
+}
 
 
 @dataclass(frozen=True)
@@ -31,23 +45,18 @@ class Plan:
     lines: dict[str, int] = field(default_factory=dict)
     mixed_types: bool = False
     """Whether the model's type is varied, so that each type takes the settings that it has."""
+    prefix: str = ""
+    """Where in the file these settings stand, if not at the top."""
 
     def vary(self, changes: Mapping[str, Any]) -> "Plan":
         """With new values for dotted keys, such as `model.filters`."""
         written = deepcopy(self.written)
         for key, value in changes.items():
-            *sections, last = key.split(
-                ".",
-                2
-                if key.startswith("data.weights.")
-                else 1
-                if key.startswith(("compare.", "tune."))
-                else -1,
-            )
+            *sections, last = _names(key)
             holder = written
             for name in sections:
-                if not isinstance(holder.get(name), dict):
-                    holder[name] = {}
+                # A copy, as a YAML alias may have put this very section elsewhere too.
+                holder[name] = dict(holder[name]) if isinstance(holder.get(name), dict) else {}
                 holder = holder[name]
             holder[last] = deepcopy(value)
         lines = {key: line for key, line in self.lines.items() if key not in changes}
@@ -63,15 +72,69 @@ class Plan:
     @cached_property
     def experiment(self) -> Experiment:
         """Checked, with every default filled in and every path absolute."""
-        kind = self.value("model.type") or DEFAULT_TYPE
-        if not isinstance(self.value("model") or {}, dict):
-            raise self.error("model", f"expected a section, as in model: {{type: {DEFAULT_TYPE}}}.")
+        base = self._base()
+        experiment = self._checked(base)
+        if base:
+            self._refuse_changes_to(base, experiment)
+        if experiment.distillation and isinstance(experiment.distillation.teacher, dict):
+            teacher = _dump(self._teacher(experiment), include=set(TEACHER_KEYS))
+            distillation = experiment.distillation.model_copy(update={"teacher": teacher})
+            return experiment.model_copy(update={"distillation": distillation})
+        return experiment
+
+    def error(self, key: str, problem: str) -> IcodleError:
+        key = self.prefix + key
+        line = f", line {self.lines[key]}" if key in self.lines else ""
+        return IcodleError(f"{self.place}{line}: {key}: {problem}")
+
+    def _base(self) -> dict[str, Any]:
+        if not isinstance(source := self.value("start_from"), str):
+            return {}
+        try:
+            return inherited(_SOURCE.validate_python(source, context={"folder": self.folder}))
+        except IcodleError as error:
+            raise self.error("start_from", str(error)) from None
+
+    def _refuse_changes_to(self, base: dict[str, Any], experiment: Experiment) -> None:
+        asked = Plan(experiment.model_dump(mode="json"))
+        for key, value in base.items():
+            if key not in ADJUSTABLE and asked.value(key) != value:
+                raise self._fixed_by_base(key, value)
+        for name in sorted(UNUSED_EMBEDDING & experiment.embedding.model_fields_set):
+            if (name, getattr(experiment.embedding, name)) != ("source", experiment.start_from):
+                raise self._fixed_by_base(f"embedding.{name}", "its own vectors")
+        if experiment.embedding.trainable == "both":
+            raise self.error("embedding.trainable", "with start_from, this is true or false.")
+
+    def _fixed_by_base(self, key: str, value: Any) -> IcodleError:
+        return self.error(
+            key, f"the model in start_from keeps {value}. Remove this key, or start_from."
+        )
+
+    def _teacher(self, student: Experiment) -> Experiment:
+        for key in self.value(TEACHER):
+            if key not in TEACHER_KEYS:
+                raise self.error(
+                    f"{TEACHER}.{key}", f"unknown key. {suggest(str(key), TEACHER_KEYS)}"
+                )
+        plan = teacher_plan(student)
+        return replace(self, written=plan.written, mixed_types=False, prefix=plan.prefix).experiment
+
+    def _checked(self, base: dict[str, Any]) -> Experiment:
+        for name, example in _EXAMPLES.items():
+            if not isinstance(self.value(name), dict | None):
+                raise self.error(name, f"expected a section, as in {name}: {{{example}}}.")
+        kind = self.value("model.type")
+        if kind is None:
+            kind = base.get("model.type", DEFAULT_TYPE)
         if str(kind) not in MODEL_TYPES:
             raise self.error(
                 "model.type", f'unknown type "{kind}". {suggest(str(kind), MODEL_TYPES)}'
             )
+        if base and kind != base["model.type"]:
+            raise self._fixed_by_base("model.type", base["model.type"])
         settings = MODEL_TYPES[kind]
-        defaults = {"model.type": kind, **settings.defaults}
+        defaults = {"model.type": kind, **settings.defaults, **base}
         if "features" in settings.model_fields and self.value("embedding.source"):
             defaults.setdefault("model.features", "pooled")
         written = self.vary({k: v for k, v in defaults.items() if self.value(k) is None}).written
@@ -85,10 +148,6 @@ class Plan:
         except ValidationError as error:
             problems = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
             raise self._explain(problems[0], settings) from None
-
-    def error(self, key: str, problem: str) -> IcodleError:
-        line = f", line {self.lines[key]}" if key in self.lines else ""
-        return IcodleError(f"{self.place}{line}: {key}: {problem}")
 
     def _explain(self, problem: Any, model: type[BaseModel]) -> IcodleError:
         section: Any = Experiment
@@ -117,6 +176,21 @@ class Plan:
         return self.error(".".join(names), f"{message[0].lower()}{message[1:]}{got}.")
 
 
+def teacher_plan(student: Experiment) -> Plan:
+    """The teacher that is written out under `distillation:`, on the student's data."""
+    assert student.distillation and isinstance(student.distillation.teacher, dict)
+    shared = student.model_dump(include={"data", "risk"}) | {"name": "teacher"}
+    return Plan(shared | student.distillation.teacher, prefix=f"{TEACHER}.")
+
+
+def _names(key: str) -> list[str]:
+    """The keys under these sections have dots of their own."""
+    for section in ("data.weights.", "compare.", "tune."):
+        if key.startswith(section):
+            return key.split(".", section.count("."))
+    return key.split(".")
+
+
 def _section(annotation: Any) -> type[BaseModel] | None:
     options = (annotation, *get_args(annotation))
     return next((o for o in options if isinstance(o, type) and issubclass(o, BaseModel)), None)
@@ -141,11 +215,11 @@ def read_plan(path: str | os.PathLike[str], assignments: Iterable[str] = ()) -> 
         raise IcodleError(f"{path}: an experiment file is at most {MOST_BYTES:,} bytes of YAML.")
     with open_text(path) as file:
         text = file.read()
-    written = _parse(text, str(path))
+    written, lines = parse(text, str(path))
     if not isinstance(written, dict):
         raise IcodleError(f"{path}: expected YAML settings, as in data: {{train: thoughts.csv}}.")
     written = {"name": path.stem.lstrip(".")} | written
-    plan = Plan(written, path.parent.absolute(), str(path), _lines(YAML().compose(text)))
+    plan = Plan(written, path.parent.resolve(), str(path), lines)
     plan = plan.vary(dict(_assignment(each, plan.folder) for each in assignments))
     varied = [block for name in ("compare", "tune") if isinstance(block := plan.value(name), dict)]
     plan = replace(
@@ -155,39 +229,34 @@ def read_plan(path: str | os.PathLike[str], assignments: Iterable[str] = ()) -> 
     return plan
 
 
-def _parse(text: str, place: str) -> Any:
-    try:
-        return YAML(typ="safe", pure=True).load(text)
-    except (YAMLError, RecursionError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        line = f", line {mark.line + 1}" if mark else ""
-        problem = str(getattr(error, "problem", None) or error).partition(" with value")[0]
-        hint = " Indent with spaces, not tabs." if "'\\t'" in problem else ""
-        raise IcodleError(f"{place}{line}: this is not valid YAML: {problem}.{hint}") from None
-
-
-def _lines(node: Any, prefix: str = "") -> dict[str, int]:
-    lines = {}
-    for key, value in node.value if node.id == "mapping" and prefix.count(".") < 3 else ():
-        lines[f"{prefix}{key.value}"] = key.start_mark.line + 1
-        lines |= _lines(value, f"{prefix}{key.value}.")
-    return lines
-
-
 def _assignment(assignment: str, folder: Path) -> tuple[str, Any]:
     key, equals, text = assignment.partition("=")
     if not equals:
         raise IcodleError(f"--set {assignment}: expected KEY=VALUE, as in training.epochs=5.")
     # A path typed in a shell is usually relative to the shell.
-    if Path(text).suffix and os.path.isfile(text) and not (folder / text).exists():  # noqa: PTH113
+    is_path = (Path(text).suffix or "/" in text) and os.path.exists(text)  # noqa: PTH110
+    if is_path and not (folder / text).exists():
         return key.strip(), str(Path(text).absolute())
-    return key.strip(), _parse(text, f"--set {assignment}")
+    return key.strip(), parse(text, f"--set {assignment}")[0]
+
+
+def _dump(experiment: Experiment, **options: Any) -> dict[str, Any]:
+    """The settings that one run uses."""
+    unused: dict[str, Any] = {"compare": True, "tune": True}
+    if experiment.start_from:
+        unused["embedding"] = UNUSED_EMBEDDING
+    return experiment.model_dump(mode="json", exclude=unused, **options)
 
 
 def write_experiment(experiment: Experiment, path: Path, home: Path | None = None) -> None:
     """One run's settings, with paths relative to `home`: by default the file's own folder."""
     context = {"folder": (home or path.parent).resolve()}
-    settings = experiment.model_dump(mode="json", context=context, exclude={"compare", "tune"})
+    settings = _dump(experiment, context=context)
+    if experiment.distillation and isinstance(experiment.distillation.teacher, dict):
+        teacher = teacher_plan(experiment).experiment
+        settings["distillation"]["teacher"] = _dump(
+            teacher, context=context, include=set(TEACHER_KEYS)
+        )
     text = io.StringIO()
     YAML().dump(settings, text)
     path.write_text(text.getvalue(), encoding="utf-8")

@@ -9,11 +9,14 @@ from msgspec import structs
 
 from icodle import progress
 from icodle.data.dataset import Dataset, load_dataset
+from icodle.data.labels import LabelSet
 from icodle.errors import IcodleError
+from icodle.experiments.comparison.identity import run_key
+from icodle.experiments.inheritance import model_folder
 from icodle.experiments.model_types import fitter
-from icodle.experiments.plan import Plan
+from icodle.experiments.plan import teacher_plan
 from icodle.experiments.schema import Experiment
-from icodle.files import BUNDLED, cache_folder, fingerprint, staged
+from icodle.files import cache_folder, fingerprint, staged
 from icodle.inference.folder import load, read_manifest
 from icodle.inference.manifest import Manifest
 from icodle.inference.model import Model
@@ -40,8 +43,8 @@ class Run:
 
 def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
     dataset = dataset or load_dataset(experiment.data)
-    if experiment.start_from:
-        dataset = _with_labels_of(_model_folder(experiment.start_from), dataset)
+    for source in _earlier_models(experiment):
+        dataset = _with_labels_of(model_folder(source), dataset)
     sizes = ", ".join(f"{len(rows):,} {part}" for part, rows in dataset.parts.items())
     progress.note(f"{experiment.name}: {sizes} rows; {len(dataset.labels.classes)} classes.")
     task = make_task(experiment, dataset)
@@ -51,7 +54,7 @@ def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
     if experiment.start_from:
         from icodle.training.networks import fine_tune
 
-        fitted = fine_tune(task, _model_folder(experiment.start_from))
+        fitted = fine_tune(task, model_folder(experiment.start_from))
     else:
         fitted = fitter(experiment.model)(task)
     seconds = time.perf_counter() - began
@@ -99,7 +102,6 @@ def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted) -> Mode
     labels = task.dataset.labels
     risk = "own" if experiment.risk == "learn" else "detector" if labels.are_forms else "none"
     detector = _bundled() if risk == "detector" else None
-    start = read_manifest(_model_folder(experiment.start_from)) if experiment.start_from else None
     manifest = Manifest(
         name=experiment.name,
         kind=fitted.scorer.kind,
@@ -107,7 +109,7 @@ def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted) -> Mode
         has_none=labels.has_none,
         unit=_unit(experiment, task.dataset),  # type: ignore[arg-type]
         risk=risk,  # type: ignore[arg-type]
-        text=start.text if start else experiment.text.model_dump(),
+        text=experiment.text.model_dump(),
         data=task.dataset.hashes,
     )
     model = Model(manifest, fitted.scorer, detector.scorer if detector else None)
@@ -127,14 +129,16 @@ def _bundled() -> Model:
     return load()
 
 
-def _model_folder(source: str) -> Path:
-    return BUNDLED if source == "bundled" else Path(source)
+def _earlier_models(experiment: Experiment) -> list[str]:
+    teacher = experiment.distillation.teacher if experiment.distillation else None
+    taught_by = teacher["start_from"] if isinstance(teacher, dict) else teacher
+    return [source for source in (experiment.start_from, taught_by) if source]
 
 
 def _with_labels_of(folder: Path, dataset: Dataset) -> Dataset:
-    """Fine-tuning on a few of the ten forms keeps the others."""
-    known = read_manifest(folder).labels
-    if dataset.labels.are_forms and set(dataset.labels.names) <= set(known):
+    """In that model's order. Data with a few of its forms keeps the others."""
+    known, own = read_manifest(folder).labels, set(dataset.labels.names)
+    if own == set(known) or (dataset.labels.are_forms and own < set(known)):
         return replace(dataset, labels=replace(dataset.labels, names=known))
     return dataset
 
@@ -143,16 +147,21 @@ def _distil(experiment: Experiment, task: Task) -> Task:
     settings = experiment.distillation
     assert settings
     if isinstance(settings.teacher, str):
-        folder = _model_folder(settings.teacher)
+        folder = model_folder(settings.teacher)
         manifest = read_manifest(folder)
-        if (manifest.labels, manifest.has_none) != tuple(vars(task.dataset.labels).values()):
-            raise IcodleError(f"{folder}: the teacher's labels are not those of the data.")
+        taught = LabelSet(manifest.labels, manifest.has_none)
+        if taught != task.dataset.labels:
+            raise IcodleError(
+                f"{folder}: the teacher's labels ({', '.join(taught.classes)}) are not those of "
+                "the data. Train a teacher on this data."
+            )
+        if experiment.risk == "learn" and manifest.risk == "none":
+            raise IcodleError(f"{folder}: risk: learn needs a teacher that marks risk.")
         key, teacher = fingerprint(manifest), cache(lambda: load(folder))
     else:
-        shared = experiment.model_dump(include={"data", "risk"}) | {"name": "teacher"}
-        own = Plan(shared | settings.teacher, place="distillation.teacher").experiment
-        files = {"train", "dev", "test"}  # Their hashes stand for them, wherever they are.
-        key = fingerprint(own.model_dump(exclude={"data": files}), task.dataset.hashes)
+        own = teacher_plan(experiment).experiment
+        # The files' hashes are not enough: a search's folds share them, and an estimator has none.
+        key = fingerprint(run_key(own, task.dataset), task.dataset.train, task.dataset.dev)
         teacher = cache(lambda: _trained_teacher(own, task.dataset, key))
     return distil(task, settings, _unit(experiment, task.dataset), teacher, key)
 

@@ -30,9 +30,7 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
     """The model in a folder that `train` wrote, or the bundled one."""
     path = BUNDLED if folder in (None, "bundled") else Path(folder or "").expanduser().absolute()
     manifest = read_manifest(path)
-    for name, checksum in manifest.files.items():
-        if not (path / name).is_file() or sha256(path / name) != checksum:
-            raise IcodleError(f"{path / name}: missing or damaged. Copy the model folder again.")
+    check_files(path, manifest)
     module, name = SCORERS[manifest.kind]
     scorer: Scorer = getattr(import_module(module), name).load(path)
     detector = OnnxScorer.load(path / DETECTOR_FOLDER) if manifest.risk == "detector" else None
@@ -41,6 +39,14 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
 
         return HistoryModel(manifest, scorer, detector, path)
     return Model(manifest, scorer, detector, path)
+
+
+def check_files(folder: Path, manifest: Manifest) -> None:
+    for name, checksum in manifest.files.items():
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise IcodleError(f"{folder / FILE}: damaged, as it lists a file outside its folder.")
+        if not (folder / name).is_file() or sha256(folder / name) != checksum:
+            raise IcodleError(f"{folder / name}: missing or damaged. Copy the model folder again.")
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -10,6 +10,7 @@ from icodle.embeddings.encoder import fetch_encoder, open_encoder
 from icodle.embeddings.table import WordTable
 from icodle.errors import IcodleError
 from icodle.inference.folder import read_manifest
+from icodle.inference.manifest import Calibration
 from icodle.networks.head import Head
 from icodle.networks.layers import Lookup
 from icodle.networks.scorers import EncoderScorer, WordScorer
@@ -38,14 +39,11 @@ def fit_network(task: Task) -> Fitted:
 def fine_tune(task: Task, folder: Path) -> Fitted:
     """Go on from a trained word network, with its vocabulary and architecture."""
     manifest = read_manifest(folder)
-    if manifest.kind != WordScorer.kind:
-        raise IcodleError(f"{folder}: start_from needs a CNN or an LSTM over word vectors.")
-    if task.embedding.trainable == "both":
-        raise IcodleError("start_from keeps one channel. Set embedding.trainable to true or false.")
     fitting.start(task.seed)
     base = WordScorer.load(folder)
-    head = Head.new(base.head.settings, base.table.matrix.shape[1], task.labels)
+    head = Head.new(task.model, base.table.matrix.shape[1], task.labels)
     *body, kernel, bias = base.head.network.get_weights()
+    kernel, bias = _calibrated(kernel, bias, manifest.calibration)
     *_, new_kernel, new_bias = head.network.get_weights()
     names = task.dataset.labels.names
     shared = [name for name in names if name in manifest.labels]
@@ -55,6 +53,15 @@ def fine_tune(task: Task, folder: Path) -> Fitted:
         new_kernel[:, new], new_bias[new] = kernel[:, old], bias[old]
     head.network.set_weights([*body, new_kernel, new_bias])
     return Fitted(*_fit_words(base.table, head, task, pretrained=len(shared) == len(names)))
+
+
+def _calibrated(
+    kernel: np.ndarray, bias: np.ndarray, calibration: Calibration
+) -> tuple[np.ndarray, np.ndarray]:
+    """An output layer with the calibration built in, as a few dev rows could not find it again."""
+    score, risk, labels = calibration.score, calibration.risk, len(bias) - 2
+    scales = np.array([score.scale, risk.scale, *[1 / calibration.temperature] * labels])
+    return kernel * scales, bias * scales + [score.bias, risk.bias, *[0] * labels]
 
 
 def _fit_words(

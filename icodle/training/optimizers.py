@@ -69,5 +69,6 @@ def make_optimizer(settings: TrainingSettings, steps: int) -> keras.optimizers.O
     optimizer = _with_row_updates(settings.optimizer)(
         decay if settings.schedule == "decay" else rate
     )
+    optimizer.exclude_from_weight_decay(var_names=[TABLE])
     optimizer.table_rate_ratio = settings.vector_learning_rate / rate
     return optimizer
