@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
@@ -12,15 +14,19 @@ from icodle import progress
 from icodle.data.dataset import make_dataset
 from icodle.data.labels import NONE, spell_labels
 from icodle.data.rows import Row
+from icodle.errors import IcodleError
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import run
+from icodle.inference.folder import load
+from icodle.inference.model import Model
+from icodle.training.export import save_model
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
     """Classifies raw texts. A tenth of them is held out for early stopping and calibration.
 
     `settings` takes any key of an experiment file, as in `{"training.epochs": 5}`.
-    The fitted icodle.Model is `model_`.
+    The fitted icodle.Model is `model_`. A text that it marks as `risk` gets no label.
     """
 
     def __init__(
@@ -38,6 +44,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Iterable[str], y: Iterable[Any], groups: Iterable[Any] | None = None) -> Self:
         texts = list(X)
+        if isinstance(X, str) or not all(isinstance(text, str) for text in texts):
+            raise IcodleError("TextClassifier: X must be a list or column of texts, each a str.")
         self.classes_, positions = np.unique(list(y), return_inverse=True)
         writers = [None] * len(texts) if groups is None else [str(group) for group in groups]
         check_consistent_length(texts, positions, writers)
@@ -58,13 +66,16 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         spelt = spell_labels(classes, dataset.labels, experiment.data.none)
         self._columns = [dataset.labels.classes.index((row.labels or [NONE])[0]) for row in spelt]
         with progress.quiet():
-            self.model_ = run(experiment, dataset).model
+            self._files = _to_files(run(experiment, dataset).model)
+        self.model_ = _from_files(self._files)
         return self
 
     def predict_proba(self, X: Iterable[str]) -> np.ndarray:
         check_is_fitted(self)
         outputs = self.model_.judge(X)
         score = outputs["score"][:, None]
+        if self.model_.manifest.has_none:
+            score = score * ~outputs["risk"][:, None]
         joint = np.hstack([score * outputs["probabilities"], 1 - score])[:, self._columns]
         return joint / joint.sum(axis=1, keepdims=True)
 
@@ -72,7 +83,31 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         probabilities = self.predict_proba(X)
         return self.classes_[probabilities.argmax(axis=1)]
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Networks cannot be pickled, so the model travels as its files."""
+        return {name: value for name, value in super().__getstate__().items() if name != "model_"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_files" in state:
+            self.model_ = _from_files(self._files)
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+
+def _to_files(model: Model) -> dict[str, bytes]:
+    with TemporaryDirectory() as folder:
+        save_model(model, Path(folder), saved_model=False)
+        paths = filter(Path.is_file, Path(folder).rglob("*"))
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _from_files(files: dict[str, bytes]) -> Model:
+    with TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        return replace(load(folder), folder=None)

@@ -43,6 +43,7 @@ def analyze(
 
         loaded = on_cluster(loaded, scheduler)
     WRITERS[format](loaded, documents, sys.stdout, explain)
+    sys.stdout.flush()  # Here a closed pipe ends the command quietly; at exit it would not.
 
 
 def _documents(
@@ -50,6 +51,7 @@ def _documents(
 ) -> Iterable[tuple[str, str]]:
     from icodle.data.documents import read_documents
     from icodle.data.folders import read_folder
+    from icodle.data.tables import MOST_CHARACTERS
     from icodle.files import encoding_of
 
     if text is not None:
@@ -64,6 +66,12 @@ def _documents(
         return (read_folder if file.is_dir() else read_documents)(file, column)
     if not file and sys.stdin.isatty():
         raise IcodleError('Give a file, - for standard input, or --text "...".')
-    piped = sys.stdin.buffer.read()
+    if column:
+        raise IcodleError("Standard input is read as one text. For --column, give a file.")
+    most_bytes = 4 * MOST_CHARACTERS
+    if len(piped := sys.stdin.buffer.read(most_bytes + 1)) > most_bytes:
+        raise IcodleError(
+            f"standard input: the limit is {MOST_CHARACTERS:,} characters. Give a file instead."
+        )
     encoding = encoding_of(piped, "standard input")
     return [("1", io.TextIOWrapper(io.BytesIO(piped), encoding, newline="").read())]

@@ -4,12 +4,14 @@ from pathlib import Path
 from icodle.cli.options import ModelFolder, Out, Overwrite
 from icodle.errors import IcodleError
 
+_DESCRIPTIONS = ("README.md", "experiment.yaml", "metrics.json", "report.html")
+
 
 def export(model: ModelFolder = None, out: Out = None, overwrite: Overwrite = False) -> None:
     """Copy a model to a folder with its SavedModel: saved_models/NAME by default."""
-    from icodle.experiments.train import check_destination
-    from icodle.files import staged
+    from icodle.experiments.train import check_destination, new_model_folder
     from icodle.inference.folder import load
+    from icodle.inference.manifest import FILE
     from icodle.training.export import NETWORK_KINDS, add_saved_model
 
     loaded = load(model)
@@ -17,7 +19,12 @@ def export(model: ModelFolder = None, out: Out = None, overwrite: Overwrite = Fa
         raise IcodleError(f"{model}: only a CNN, an LSTM or a transformer has a SavedModel.")
     folder = out or Path("saved_models", Path(loaded.manifest.name).name)
     check_destination(folder, overwrite)
-    with staged(folder) as new:
-        shutil.copytree(str(loaded.folder), new, copy_function=shutil.copyfile)
+    assert loaded.folder
+    # File by file, as the copy may lie inside the model's own folder.
+    described = [name for name in _DESCRIPTIONS if (loaded.folder / name).is_file()]
+    with new_model_folder(folder, overwrite) as new:
+        for name in FILE, *loaded.manifest.files, *described:
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(loaded.folder / name, new / name)
         add_saved_model(new)
     print(folder)

@@ -1,7 +1,8 @@
 """Training from an experiment file to a finished model folder."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +50,20 @@ def check_destination(folder: Path, overwrite: bool) -> None:
         raise IcodleError(f"{parent}: cannot write a folder here. Give another --out.")
 
 
+@contextmanager
+def new_model_folder(folder: Path, overwrite: bool) -> Iterator[Path]:
+    """A path to fill, which takes the folder's place only once it is whole."""
+    try:
+        with staged(folder) as new:
+            yield new
+            check_destination(folder, overwrite)
+    except OSError as error:
+        raise IcodleError(
+            f"{folder}: the model could not be written ({error.strerror or error}). "
+            "Free some disk space, or give another --out."
+        ) from None
+
+
 def write_folder(result: "Run", folder: Path, *, overwrite: bool = False) -> None:
     """The model with its settings, metrics, report and card. This reads the test split."""
     from icodle.evaluation.card import model_card
@@ -59,11 +74,10 @@ def write_folder(result: "Run", folder: Path, *, overwrite: bool = False) -> Non
     model, dataset = result.model, result.dataset
     evaluations = {part: evaluate(model, dataset.parts[part]) for part in ("test", "dev")}
     metrics = {part: measure(evaluation) for part, evaluation in evaluations.items()}
-    with staged(folder) as new:
+    with new_model_folder(folder, overwrite) as new:
         save_model(model, new)
         write_experiment(result.experiment, new / "experiment.yaml", home=folder)
         write_json(new / "metrics.json", metrics)
         report = model_report(model, evaluations, dataset, result.fitted, result.unused)
         (new / "report.html").write_text(report, encoding="utf-8")
         (new / "README.md").write_text(model_card(model, metrics, dataset), encoding="utf-8")
-        check_destination(folder, overwrite)

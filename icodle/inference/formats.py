@@ -28,27 +28,22 @@ def write_jsonl(model: Model, documents: Iterable[Document], out: IO[str], expla
 
 def write_csv(model: Model, documents: Iterable[Document], out: IO[str], explain: bool) -> None:
     """A row for each document."""
-    header = [
-        "id",
-        "text",
-        "score",
-        "flagged",
-        "label",
-        "risk",
-        "readable",
-        *model.labels,
-        "notice",
-    ]
-    write_rows(out, [header])
+    verdict = ["score", "flagged", "label", "risk", "readable"]
+    write_rows(out, [["id", "text", *verdict, *model.labels, "notice", *["words"] * explain]])
     rows = (
         (
             *(each.id, text, each.score, each.flagged, each.label, each.risk, each.readable),
             *each.probabilities.values(),
             SUPPORT_NOTICE if each.risk else "",
+            *([_words(each)] if explain else []),
         )
-        for text, each in with_texts(model, documents, explain=False)
+        for text, each in with_texts(model, documents, explain)
     )
     write_rows(out, rows)
+
+
+def _words(analysis: Analysis) -> str:
+    return " ".join(word.text for each in analysis.sentences for word in each.words or ())
 
 
 def write_text(model: Model, documents: Iterable[Document], out: IO[str], explain: bool) -> None:
