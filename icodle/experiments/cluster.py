@@ -1,5 +1,6 @@
 """A Dask cluster whose workers share no disk with the caller."""
 
+import random
 import shutil
 import uuid
 import warnings
@@ -7,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -141,12 +143,19 @@ class ClusterExecutor(Executor):
 def _attempt_with_copies(
     function: Callable[[Plan], Any], plan: Plan, parcels: dict[str, Path]
 ) -> Any:
+    _reserve_global_random()
     copies = {source: str(received(parcel)) for source, parcel in parcels.items()}
     result = attempt(partial(_with_copies, function, copies), plan)
     if isinstance(result, Failure):
         for source, copy in copies.items():
             result = Failure(result.message.replace(copy, source))
     return result
+
+
+def _reserve_global_random() -> None:
+    """Keras draws its seeds from `random`, and so would Dask's own thread, at every heartbeat."""
+    for name in ("dask.sizeof", "distributed.utils_comm", "distributed.comm.core"):
+        vars(import_module(name))["random"] = random.Random()
 
 
 def _with_copies(function: Callable[[Plan], Any], copies: dict[str, str], plan: Plan) -> Any:

@@ -1,8 +1,10 @@
 """On a real scheduler and two worker processes, on loopback."""
 
 import os
+import random
 import signal
 import socket
+import time
 import zipfile
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from search_data import write_experiment
 
 from icodle.errors import IcodleError
 from icodle.experiments.executors import Failure, open_executor
-from icodle.experiments.plan import read_plan
+from icodle.experiments.plan import Plan, read_plan
 from icodle.experiments.tuning.space import read_space
 from icodle.experiments.tuning.tune import run_trials
 
@@ -53,6 +55,16 @@ def test_files_travel_once_to_each_worker_and_are_removed_after(tmp_path, addres
         assert path in copies
         assert content == [(tmp_path / "rows.csv").read_bytes(), 3]
     assert not list(disks.rglob("rows.csv"))
+
+
+def test_heartbeats_leave_alone_the_random_numbers_that_seed_a_network(address):
+    def undisturbed(_):
+        before = random.getstate()
+        time.sleep(2)
+        return random.getstate() == before
+
+    with open_executor(address, 1) as executor:
+        assert dict(executor.map(undisturbed, [Plan({})] * 2)) == {0: True, 1: True}
 
 
 def test_analysis_of_a_folder_is_the_same_as_on_one_machine(tmp_path, address, cli):
