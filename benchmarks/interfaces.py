@@ -42,7 +42,7 @@ COMMANDS = (
     f"data generate --rows {SMALL_ROWS} --out labelled.csv",
     "data check labelled.csv",
     "data label small.csv --confidence 0.5",
-    "data audit pseudo_labels/audit.csv",
+    "data audit sheet.csv",
     "embeddings list",
     "embeddings train small.csv --out vectors.txt",
     "embeddings inspect vectors.txt",
@@ -58,6 +58,8 @@ COMMANDS = (
 def commands_table(sentences: list[str], folder: Path) -> Table:
     (folder / "small.yaml").write_text(EXPERIMENT)
     write_csv(folder / "small.csv", ["id", "text"], enumerate(sentences[:SMALL_ROWS]))
+    answers = ((text, "none", "yes") for text in sentences[:SMALL_ROWS])
+    write_csv(folder / "sheet.csv", ["text", "label", "correct"], answers)
     rows = []
     for command in COMMANDS:
         progress.note(f"icodle {command}")
