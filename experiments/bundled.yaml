@@ -10,17 +10,19 @@ text:
 embedding:
   source: ../embeddings/explosion.300d.bin
   width: 64
-  words: 12000
+  words: 6000
 model:
   type: cnn
-  filter_widths: [1, 2, 3, 4]
-  filters: 48
+  filter_widths: [3]
+  filters: 96
+  levels: 3
   hidden: 128
   dropout: 0.05
+  spatial_dropout: 0.05
 training:
-  epochs: 8
-  patience: 8
-  batch_size: 512
+  epochs: 14
+  patience: 14
+  batch_size: 2048
   learning_rate: 0.003
   vector_learning_rate: 0.002
   schedule: decay
@@ -29,7 +31,7 @@ distillation:
   teacher:
     embedding: {source: "hf:FacebookAI/roberta-large"}
     model: {type: transformer, precision: mixed_bfloat16}
-    training: {epochs: 3, batch_size: 64, learning_rate: 2e-5, optimizer: adamw}
+    training: {epochs: 2, batch_size: 64, learning_rate: 2e-5, optimizer: adamw}
   unlabelled:
     - ../data/benchmark/train.jsonl
     - ../data/unlabelled/sentences.txt.gz

@@ -19,23 +19,24 @@ class CnnSettings(NetworkSettings):
     filter_widths: Annotated[OneOrMore[Width], Field(min_length=1)] = (2, 3, 4, 5)
     filters: Size = 100
     """For each width."""
-    dilations: tuple[Width, ...] = ()
-    """Residual convolutions of width 3 that come first, and give each word its context."""
-    spatial_dropout: Rate = 0.0
+    levels: Annotated[int, Field(ge=0, le=8)] = 0
+    """Further convolutions, each over half as many positions, which see ever longer phrases."""
+    spatial_dropout: Rate = 0.2
+    dropout: Rate = 0.3
 
 
 def encode(vectors: "KerasTensor", mask: "KerasTensor", settings: CnnSettings) -> "KerasTensor":
-    """(batch, tokens, width) and (batch, tokens, 1) -> (batch, widths * filters)."""
-    from keras import layers
+    """(batch, tokens, width) and its mask -> (batch, (1 + levels) * widths * filters)."""
+    from keras import layers, ops
+
+    from icodle.networks.layers import Convolution, Halve
 
     vectors = layers.SpatialDropout1D(settings.spatial_dropout)(vectors)
-    for dilation in settings.dilations:
-        context = layers.Conv1D(
-            vectors.shape[-1], 3, padding="same", dilation_rate=dilation, activation="relu"
-        )
-        vectors = vectors + context(vectors) * mask
-    pooled = [
-        max_over_time(layers.Conv1D(settings.filters, width, padding="same")(vectors), mask)
-        for width in settings.filter_widths
-    ]
-    return layers.Concatenate()(pooled) if len(pooled) > 1 else pooled[0]
+    widths = settings.filter_widths
+    maps = ops.concatenate([Convolution(settings.filters, w)(vectors) for w in widths], 2)
+    pooled = [max_over_time(maps, mask)]
+    for _ in range(settings.levels):
+        maps, mask = Halve()(ops.relu(maps) * mask), Halve()(mask)
+        maps += Convolution(maps.shape[-1], 3)(maps)
+        pooled.append(max_over_time(maps, mask))
+    return ops.concatenate(pooled, axis=1)

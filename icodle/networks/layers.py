@@ -53,6 +53,37 @@ class Mask(keras.layers.Layer):
         return ops.pad(rest, [[0, 0], [1, 0]], constant_values=1.0)[..., None]
 
 
+class Convolution(keras.layers.Conv1D):
+    """A Conv1D that keeps the length, and can run as one product of matrices.
+
+    TensorFlow's own convolution is the faster there. ONNX Runtime runs the product about twice as
+    fast, and JAX compiles it much sooner.
+    """
+
+    def __init__(self, filters: int, width: int) -> None:
+        super().__init__(filters, width, padding="same")
+        self.as_product = not ON_TENSORFLOW
+
+    def convolution_op(self, inputs: Any, kernel: Any) -> Any:
+        if not self.as_product:
+            return super().convolution_op(inputs, kernel)
+        reach = self.kernel_size[0] - 1
+        padded = ops.pad(inputs, [[0, 0], [reach // 2, reach - reach // 2], [0, 0]])
+        shifted = [padded[:, start : start - reach or None] for start in range(reach + 1)]
+        return ops.concatenate(shifted, axis=2) @ ops.reshape(kernel, (-1, self.filters))
+
+
+class Halve(keras.layers.Layer):
+    """(batch, tokens, width) -> (batch, tokens / 2, width): the larger of each pair, or of zero."""
+
+    def compute_output_shape(self, shape: tuple) -> tuple:
+        return (shape[0], None, shape[2])
+
+    def call(self, vectors: Any) -> Any:
+        padded = ops.pad(vectors, [[0, 0], [0, 1], [0, 0]])
+        return ops.maximum(padded[:, :-1:2], padded[:, 1::2])
+
+
 class Reverse(keras.layers.Layer):
     """Each text's tokens in reverse order, with the padding still at the end."""
 

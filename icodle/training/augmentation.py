@@ -38,9 +38,7 @@ def augment(
 ) -> list[str]:
     """`count` copies of texts drawn by weight, each altered in one or two ways."""
     rng = random.Random(seed)
-    drawn = [
-        text.split()[:MOST_WORDS] for text in rng.choices(texts, weights, k=min(count, 300_000))
-    ]
+    drawn = [text.split()[:MOST_WORDS] for text in rng.choices(texts, weights, k=count)]
     places = defaultdict(list)
     for words in drawn:
         for position, word in enumerate(words):
@@ -74,8 +72,7 @@ def augment(
         return first + clause(rng.choice(drawn))
 
     copies = []
-    for _ in range(count):
-        words = rng.choice(drawn)
+    for words in drawn:
         for change in rng.choices(
             [drop, swap, cross, clause, join], [1, 3, 4, 1, 1.5], k=rng.randint(1, 2)
         ):

@@ -6,6 +6,7 @@ import keras
 import tensorflow as tf
 import tf2onnx
 
+from icodle.networks.layers import Convolution
 from icodle.networks.scorers import WordScorer
 
 OPSET = 17
@@ -17,6 +18,8 @@ def to_onnx(scorer: WordScorer) -> bytes:
     for layer in network._flatten_layers():
         if isinstance(layer, keras.layers.LSTM):
             layer.use_cudnn = False
+        if isinstance(layer, Convolution):
+            layer.as_product = True
     signature = [tf.TensorSpec([None, None], tf.int32, name="ids")]
     function = tf.function(lambda ids: network(ids, training=False), autograph=False)
     model, _ = tf2onnx.convert.from_function(function, signature, opset=OPSET)
