@@ -17,6 +17,7 @@ model:
   filter_widths: [3, 4, 5]
   filters: 100
   dropout: 0.5
+  spatial_dropout: 0
   max_norm: 3
 training:
   batch_size: 50
