@@ -140,7 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     add_arguments(parser, texts=True)
     parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--limit", type=float, default=40, help="seconds for a cell; 0 for no end")
+    parser.add_argument("--limit", type=float, default=30, help="seconds for a cell; 0 for no end")
     options = parser.parse_args()
     sentences = real_sentences(options.data, options.texts)
     with TemporaryDirectory() as scratch:
