@@ -1,12 +1,13 @@
 """What peers.py measures of each model, as a table and a figure."""
 
 from dataclasses import dataclass
+from itertools import cycle
 from statistics import median
 
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from processes import Usage, rounded
 
-from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled
+from icodle.evaluation.figures import COLOURS, Chart, new_figure, styled
 from icodle.evaluation.tables import Figures, Table
 
 
@@ -52,18 +53,14 @@ def results_table(results: list[Result], size: int, examples: int) -> Table:
 
 @styled
 def draw(ours: list[Result], peers: list[Result]) -> Chart:
-    figure = new_figure(6.4, 3.8)
+    figure = new_figure(7.2, 3.6)
     axes = figure.subplots()
-    for results, colour, marker in ((peers, GREY, "o"), (ours, COLOURS[0], "D")):
-        # Neighbours' names go above and below by turns, so that they don't collide.
-        for position, each in enumerate(sorted(results, key=lambda each: each.speed)):
-            point, offset = (each.speed, each.quality), (0, 10 if position % 2 else -11)
-            axes.scatter(*point, color=colour, marker=marker)
-            axes.annotate(
-                each.name, point, offset, textcoords="offset points", ha="center", va="center"
-            )
+    for results, colour in ((ours, COLOURS[0]), (peers, COLOURS[1])):
+        for each, marker in zip(results, cycle("osD^vPX")):
+            axes.scatter(each.speed, each.quality, color=colour, marker=marker, label=each.name)
+    figure.legend(loc="outside right center")
     axes.set(xscale="log", xlabel="Sentences a second, from raw text", ylabel="Quality on test")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.margins(0.22, 0.15)
+    axes.margins(0.12)
     return Chart(figure, "Quality against speed. Higher and further right is better.")
