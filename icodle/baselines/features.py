@@ -8,6 +8,7 @@ import msgspec
 from sklearn.feature_extraction.text import CountVectorizer
 
 from icodle.baselines.settings import BaselineSettings
+from icodle.chatter import muted
 from icodle.embeddings.table import WordTable
 from icodle.errors import IcodleError
 from icodle.text.rules import TokenRules
@@ -91,6 +92,7 @@ class PooledEncoder:
 
     @classmethod
     def load(cls, folder: Path) -> "PooledEncoder":
-        from icodle.embeddings.encoder import Encoder
+        with muted():
+            from icodle.embeddings.encoder import Encoder
 
         return cls(Encoder.load(folder), (folder / "pooling.txt").read_text(encoding="utf-8"))

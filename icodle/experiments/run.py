@@ -1,13 +1,15 @@
 """One run: from settings to a calibrated model. It never reads the test split's labels."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from msgspec import structs
 
 from icodle import progress
+from icodle.chatter import muted
 from icodle.data.dataset import Dataset, load_dataset
 from icodle.data.labels import LabelSet
 from icodle.errors import IcodleError
@@ -48,18 +50,23 @@ def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
     sizes = ", ".join(f"{len(rows):,} {part}" for part, rows in dataset.parts.items())
     progress.note(f"{experiment.name}: {sizes} rows; {len(dataset.labels.classes)} classes.")
     task = make_task(experiment, dataset)
+    with muted():
+        fit = _fitter(experiment)
     began = time.perf_counter()
     if experiment.distillation:
         task = _distil(experiment, task)
-    if experiment.start_from:
-        from icodle.training.networks import fine_tune
-
-        fitted = fine_tune(task, model_folder(experiment.start_from))
-    else:
-        fitted = fitter(experiment.model)(task)
+    fitted = fit(task)
     seconds = time.perf_counter() - began
     model = calibrated_model(experiment, task, fitted)
     return Run(experiment, dataset, model, fitted, seconds, task.train.unused)
+
+
+def _fitter(experiment: Experiment) -> Callable[[Task], Fitted]:
+    if not experiment.start_from:
+        return fitter(experiment.model)
+    from icodle.training.networks import fine_tune
+
+    return partial(fine_tune, folder=model_folder(experiment.start_from))
 
 
 def make_task(experiment: Experiment, dataset: Dataset) -> Task:

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from icodle.chatter import muted
 from icodle.errors import IcodleError
 from icodle.files import BUNDLED, sha256
 from icodle.inference.manifest import FILE, FORMAT_VERSION, Manifest
@@ -32,7 +33,9 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
     manifest = read_manifest(path)
     check_files(path, manifest)
     module, name = SCORERS[manifest.kind]
-    scorer: Scorer = getattr(import_module(module), name).load(path)
+    with muted():
+        kind = getattr(import_module(module), name)
+    scorer: Scorer = kind.load(path)
     detector = OnnxScorer.load(path / DETECTOR_FOLDER) if manifest.risk == "detector" else None
     if manifest.kind == "history":
         from icodle.inference.people import HistoryModel

@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from icodle import progress
 from icodle.baselines.features import Features, PooledEncoder, PooledWords, TermCounts
 from icodle.baselines.scorer import BaselineScorer
+from icodle.chatter import muted
 from icodle.scoring import ANY
 from icodle.training.calibration import calibrate
 from icodle.training.examples import WHICH_WEIGHT
@@ -28,7 +29,8 @@ def make_features(task: Task) -> tuple[Features, float | None]:
     if task.model.features != "pooled":
         return TermCounts.fit(task.train.texts, task.train.writers, task.text, task.model), None
     if task.embedding.contextual:
-        from icodle.embeddings.encoder import open_encoder
+        with muted():
+            from icodle.embeddings.encoder import open_encoder
 
         return PooledEncoder(open_encoder(task.embedding.source), task.embedding.pooling), 1.0
     table, coverage = word_table(task)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from icodle.chatter import muted
 from icodle.errors import IcodleError
 from icodle.files import sha256, write_json
 from icodle.inference import manifest as manifests
@@ -45,7 +46,8 @@ def add_saved_model(folder: Path) -> None:
 
 def _on_tensorflow(job: str, folder: Path) -> None:
     """A process has one Keras backend, so after training on JAX another does the export."""
-    from icodle.embeddings.backend import ON_TENSORFLOW
+    with muted():
+        from icodle.embeddings.backend import ON_TENSORFLOW
 
     if ON_TENSORFLOW:
         _JOBS[job](folder)
@@ -76,11 +78,11 @@ def _write_saved_model(folder: Path) -> None:
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     try:
         tf.saved_model.save(module, str(folder / SAVED_MODEL), module.serve, options)
-    except tf.errors.ResourceExhaustedError:
+    except (tf.errors.ResourceExhaustedError, tf.errors.OutOfRangeError):  # No room; over a limit.
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder)) from None
 
 
 _JOBS = {"onnx": _write_onnx, "saved_model": _write_saved_model}
 
 if __name__ == "__main__":
-    _JOBS[sys.argv[1]](Path(sys.argv[2]))
+    _on_tensorflow(sys.argv[1], Path(sys.argv[2]))

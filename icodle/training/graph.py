@@ -1,5 +1,6 @@
 """A model as a TensorFlow graph, from raw text to verdicts."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -62,7 +63,9 @@ class PieceIds(tf.Module):
 
     def __call__(self, texts: tf.Tensor) -> tf.RaggedTensor:
         start, end = self.tokenizer.start_token_id, self.tokenizer.end_token_id
-        pieces = tf.cast(self.tokenizer.tokenize(texts), tf.int32)
+        # The public method wraps this one, and would pin its ops to the CPU.
+        tokenize = inspect.unwrap(type(self.tokenizer)._tokenize_tf)
+        pieces = tf.cast(tokenize(self.tokenizer, texts), tf.int32)
         ids = tf.concat([pieces, tf.fill([tf.size(texts), 1], end)], axis=1)
         begins_chunk = tf.ragged.range(ids.row_lengths()).values % (CHUNK - 1) == 0
         pairs = tf.stack([tf.fill(tf.shape(ids.values), start), ids.values], axis=1)
