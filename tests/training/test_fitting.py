@@ -1,0 +1,83 @@
+import os
+from typing import get_args
+
+import numpy as np
+import pytest
+from small_models import TEXTS, settings, write_files
+
+import icodle
+from icodle.errors import IcodleError
+from icodle.experiments.run import make_task
+from icodle.training.calibration import calibrate
+from icodle.training.settings import TrainingSettings
+from icodle.training.tables import word_table
+
+OPTIMIZERS = get_args(TrainingSettings.model_fields["optimizer"].annotation)
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_a_step_changes_only_the_batchs_rows(name):
+    import tensorflow as tf
+
+    from icodle.networks.layers import Lookup
+    from icodle.training.optimizers import make_optimizer
+
+    lookup = Lookup(np.ones((6, 2), np.float32), trainable=True)
+    optimizer = make_optimizer(TrainingSettings(optimizer=name), 10)
+    for ids, rows in ([1, 2, 2, 0], [1, 2]), ([4, 0], [4]):
+        before = lookup.table.numpy()
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_sum(lookup(tf.constant([ids])))
+        optimizer.apply(tape.gradient(loss, [lookup.table]), [lookup.table])
+        assert np.flatnonzero((lookup.table.numpy() != before).any(axis=1)).tolist() == rows
+
+
+def test_like_length_batches_hold_every_row_once_with_little_padding():
+    from icodle.training.fitting import like_length_batches
+
+    rng = np.random.default_rng(0)
+    lengths = rng.integers(1, 100, 1003)
+    batches = like_length_batches(lengths, 20, rng)
+    assert sorted(np.concatenate(batches)) == list(range(1003))
+    assert sum(len(rows) * lengths[rows].max() for rows in batches) < 1.3 * lengths.sum()
+
+
+def test_the_same_seed_gives_the_same_model_in_another_process(trained, cli, tmp_path):
+    hashed_otherwise = os.environ | {"PYTHONHASHSEED": "123"}
+    experiment = write_files(tmp_path, settings("cnn"))
+    done = cli("train", experiment, cwd=tmp_path, env=hashed_otherwise)
+    assert done.returncode == 0, done.stderr
+    assert "macro" in done.stdout
+    assert "absl" not in done.stderr
+    here, there = icodle.load(trained("cnn")[1]), icodle.load(tmp_path / "saved_models" / "small")
+    np.testing.assert_array_equal(here.logits(TEXTS), there.logits(TEXTS))
+
+
+def test_of_two_channels_one_stays_frozen(fit):
+    embedding = {"source": "random", "width": 16, "trainable": "both"}
+    result = fit(settings(embedding=embedding, training={"epochs": 1}))
+    start = word_table(make_task(result.experiment, result.dataset))[0].matrix
+    moved, frozen = np.hsplit(result.model.scorer.table.matrix, 2)
+    np.testing.assert_array_equal(frozen, start)
+    assert not np.array_equal(moved, start)
+
+
+def test_training_stops_early_and_keeps_the_best_epoch(fit, tmp_path):
+    (tmp_path / "wrong.csv").write_text(
+        "text,label\n"
+        + "".join(f'"{text}",none\n' for text in TEXTS[:10])
+        + "".join(f'"{text}",labeling\n' for text in TEXTS[10:])
+    )
+    written = settings(training={"epochs": 30, "patience": 2, "learning_rate": 0.03})
+    written["data"]["dev"] = "wrong.csv"
+    result = fit(written)
+    losses = [epoch.dev_loss for epoch in result.fitted.history]
+    assert len(losses) == np.argmin(losses) + 3
+    dev = make_task(result.experiment, result.dataset).dev
+    assert calibrate(result.model.logits(dev.texts), dev)[1] == pytest.approx(min(losses), 1e-4)
+
+
+def test_divergence_is_reported(fit):
+    training = {"epochs": 1, "batch_size": 2, "optimizer": "sgd", "learning_rate": 1e30}
+    with pytest.raises(IcodleError, match="diverged"):
+        fit(settings(training=training))
