@@ -5,6 +5,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import keras
@@ -76,7 +77,8 @@ def fit(
     network.compile(optimizer, loss, jit_compile=COMPILES_EACH_SHAPE)
     rng = np.random.default_rng(seed)
 
-    def dev_loss() -> float:
+    def dev_loss(weights: list[np.ndarray]) -> float:
+        network.set_weights(weights)
         logits = outputs(network, dev.inputs)
         return calibrate(logits, dev.examples)[1] if np.isfinite(logits).all() else math.inf
 
@@ -87,8 +89,9 @@ def fit(
             yield batch, np.pad(packed[rows], [(0, len(batch) - len(rows)), (0, 0)])
 
     history: list[Epoch] = []
-    best_loss, best_number = dev_loss() if pretrained else math.inf, 0
+    average: list[np.ndarray] = []
     best_weights = network.get_weights() if pretrained else []
+    best_loss, best_number = dev_loss(best_weights) if pretrained else math.inf, 0
     for number in range(1, settings.epochs + 1):
         began = time.perf_counter()
         stream = _stream(batches(number), network, packed.shape[1])
@@ -97,11 +100,19 @@ def fit(
             warnings.filterwarnings("ignore", "Gradients do not exist")
             logs = network.fit(stream, steps_per_epoch=steps, shuffle=False, verbose=0).history
         seconds = time.perf_counter() - began
-        epoch = Epoch(number, logs["loss"][0], dev_loss(), seconds)
+        latest = network.get_weights()
+        # At a constant rate the weights keep circling a minimum, and their average lies nearer it.
+        candidates = [latest]
+        if settings.schedule == "constant":
+            blended = [(2 * old + new) / 3 for old, new in zip(average, latest, strict=False)]
+            candidates, average = [blended, latest] if blended else [latest], blended or latest
+        # The latest weights go last, since training goes on from them.
+        lowest, weights = min(((dev_loss(each), each) for each in candidates), key=itemgetter(0))
+        epoch = Epoch(number, logs["loss"][0], lowest, seconds)
         history.append(epoch)
         progress.note(str(epoch))
-        if epoch.dev_loss < best_loss:
-            best_loss, best_number, best_weights = epoch.dev_loss, number, network.get_weights()
+        if lowest < best_loss:
+            best_loss, best_number, best_weights = lowest, number, weights
         elif number - best_number >= settings.patience:
             break
     if not best_weights:
