@@ -20,8 +20,8 @@ model:
   dropout: 0.05
   spatial_dropout: 0.05
 training:
-  epochs: 14
-  patience: 14
+  epochs: 12
+  patience: 12
   batch_size: 2048
   learning_rate: 0.003
   vector_learning_rate: 0.002
@@ -31,7 +31,7 @@ distillation:
   teacher:
     embedding: {source: "hf:FacebookAI/roberta-large"}
     model: {type: transformer, precision: mixed_bfloat16}
-    training: {epochs: 2, batch_size: 64, learning_rate: 2e-5, optimizer: adamw}
+    training: {epochs: 3, batch_size: 64, learning_rate: 2e-5, optimizer: adamw}
   unlabelled:
     - ../data/benchmark/train.jsonl
     - ../data/unlabelled/sentences.txt.gz

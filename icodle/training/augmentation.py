@@ -38,7 +38,9 @@ def augment(
 ) -> list[str]:
     """`count` copies of texts drawn by weight, each altered in one or two ways."""
     rng = random.Random(seed)
-    drawn = [text.split()[:MOST_WORDS] for text in rng.choices(texts, weights, k=count)]
+    drawn = [
+        text.split()[:MOST_WORDS] for text in rng.choices(texts, weights, k=min(count, 300_000))
+    ]
     places = defaultdict(list)
     for words in drawn:
         for position, word in enumerate(words):
@@ -72,7 +74,8 @@ def augment(
         return first + clause(rng.choice(drawn))
 
     copies = []
-    for words in drawn:
+    for _ in range(count):
+        words = rng.choice(drawn)
         for change in rng.choices(
             [drop, swap, cross, clause, join], [1, 3, 4, 1, 1.5], k=rng.randint(1, 2)
         ):

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
-from scipy.special import entr, expit
+from scipy.special import expit
 
 from icodle import progress
 from icodle.data.documents import read_passages
@@ -23,7 +22,6 @@ from icodle.training.settings import DistillationSettings
 from icodle.training.tables import word_table
 
 _BLOCK = 200_000
-_LEAST_DOUBT = 0.3
 _CERTAIN = 20.0
 _LEAST_WHICH_WEIGHT = 0.1
 
@@ -32,44 +30,27 @@ def distil(
     task: Task, settings: DistillationSettings, unit: str, teacher: Callable[[], Model], key: str
 ) -> Task:
     """The task with more examples. `teacher` is called only for scores not cached under `key`."""
-    held_out = held_out_texts(task)
-    texts, writers = real_texts(task, settings, unit, held_out)
-    progress.note(f"The teacher scores {len(texts):,} texts and {settings.augmented:,} copies.")
+    texts, writers = student_texts(task, settings, unit)
+    progress.note(f"The teacher scores {len(texts):,} texts.")
     logits = _scores(texts, teacher, key)
-    if settings.augmented:
-        table, _ = word_table(
-            replace(task, train=replace(task.train, texts=texts, writers=writers))
-        )
-        weights, near = copy_weights(logits, len(task.train)), neighbours(table)
-        counts = np.diff([*range(0, settings.augmented, _BLOCK), settings.augmented])
-        made = (augment(texts, weights, near, n, seed) for seed, n in enumerate(counts.tolist()))
-        copies = [c for c in dict.fromkeys(chain.from_iterable(made)) if plain(c) not in held_out]
-        texts, logits = texts + copies, np.vstack([logits, _scores(copies, teacher, key)])
     return replace(task, train=taught(task.train, texts, writers, logits, settings.temperature))
 
 
-def held_out_texts(task: Task) -> set[str]:
-    """The dev and test texts and their sentences, which a student must not see."""
-    texts = [row.text for row in (*task.dataset.dev, *task.dataset.test)]
-    return {plain(piece) for text in texts for piece in (text, *split_sentences(text))}
-
-
-def real_texts(
-    task: Task, settings: DistillationSettings, unit: str, held_out: set[str]
+def student_texts(
+    task: Task, settings: DistillationSettings, unit: str
 ) -> tuple[list[str], list[str]]:
-    """The labelled texts and then the unlabelled ones, and their writers."""
-    found = {t: by for t, by in _unlabelled(settings.unlabelled, unit) if plain(t) not in held_out}
-    return [*task.train.texts, *found], [*task.train.writers, *found.values()]
-
-
-def copy_weights(logits: np.ndarray, labelled: int) -> list[float]:
-    """Half the copies are of labelled texts. In each half, doubtful texts are copied most."""
-    present = expit(logits[:, ANY])
-    doubt = (
-        entr(present) + entr(1 - present) + present * entr(softmax(np, logits[:, 2:])).sum(axis=1)
-    )
-    halves = [doubt[:labelled] + _LEAST_DOUBT, doubt[labelled:] + _LEAST_DOUBT / 10]
-    return np.concatenate([half / half.sum() for half in halves]).tolist()
+    """The labelled, unlabelled and altered texts, with none from dev or test, and their writers."""
+    labelled = task.train
+    held_out = [row.text for row in (*task.dataset.dev, *task.dataset.test)]
+    seen = {plain(piece) for text in held_out for piece in (text, *split_sentences(text))}
+    found = {t: by for t, by in _unlabelled(settings.unlabelled, unit) if plain(t) not in seen}
+    texts, writers = [*labelled.texts, *found], [*labelled.writers, *found.values()]
+    if settings.augmented:
+        table, _ = word_table(replace(task, train=replace(labelled, texts=texts, writers=writers)))
+        weights = labelled.weights.max(axis=1).tolist()
+        copies = augment(labelled.texts, weights, neighbours(table), settings.augmented, seed=0)
+        texts += [copy for copy in dict.fromkeys(copies) if plain(copy) not in seen]
+    return texts, writers
 
 
 def taught(
@@ -90,13 +71,11 @@ def taught(
 
 
 def _unlabelled(sources: Sequence[str], unit: str) -> Iterator[tuple[str, str]]:
-    """Texts and their writers. A sentence model gets a long text's sentences, alone and paired."""
+    """Texts and their writers. A sentence model gets a long text's sentences."""
     for source in sources:
         for _, text, writer in read_passages(Path(source)):
-            pieces = [text]
-            if unit == "sentence" and not is_short(text):
-                alone = split_sentences(text)
-                pieces = list(filter(is_short, [*alone, *map(" ".join, pairwise(alone))]))
+            whole = unit != "sentence" or is_short(text)
+            pieces = [text] if whole else filter(is_short, split_sentences(text))
             yield from ((piece, writer or text) for piece in pieces)
 
 
