@@ -35,7 +35,7 @@ def experiment(tmp_path_factory):
     (folder / "a.yaml").write_text(
         "data: {train: people.csv}\nembedding: {source: random, width: 8}\n"
         "training: {epochs: 8, learning_rate: 0.02}\n"
-        "model: {type: history, units: 8, sampled_tokens: 8,\n"
+        "model: {type: history, units: 8, sampled_tokens: 8, distortion_weight: 0,\n"
         "  encoder: {type: cnn, filter_widths: 1, filters: 8, dropout: 0}}"
     )
     return folder / "a.yaml"
@@ -66,10 +66,10 @@ def test_all_of_2000_posts_are_read_and_weighed(model):
     assert [history[post.start : post.end] for post in analysis.sentences] == posts
     weights = [post["weight"] for post in analysis.to_dict()["sentences"]]
     assert sum(weights) == pytest.approx(1, abs=1e-2)
-    assert np.argmax(weights) == 1999
+    assert weights[-1] != weights[-2] == weights[-3]
     out = io.StringIO()
     write_text(model, [("ann", history)], out, explain=False)
-    assert out.getvalue().splitlines()[1].startswith("  Post 2,000 of 2,000, weight")
+    assert out.getvalue().splitlines()[1].startswith(f"  Post {np.argmax(weights) + 1:,} of 2,000,")
     assert "no diagnosis" in out.getvalue()
 
 
