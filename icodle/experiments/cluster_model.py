@@ -12,7 +12,7 @@ from icodle.experiments.cluster import Cluster, connect, received
 from icodle.experiments.executors import Failure
 from icodle.inference.analysis import Analysis
 from icodle.inference.folder import load
-from icodle.inference.model import Model, _batches
+from icodle.inference.model import Model, text_batches
 
 _load_once = lru_cache(maxsize=1)(load)
 
@@ -28,7 +28,7 @@ class ClusterModel(Model):
         with connect(self.scheduler) as cluster:
             parcel = cluster.send(self.folder)
             running: deque[Future] = deque()
-            for ids, texts in _batches(documents):
+            for ids, texts in text_batches(documents):
                 # Dask would search a list's every item for tasks.
                 running.append(cluster.submit(_Batch(parcel, ids, texts, explain).analyze))
                 while len(running) > 2 * cluster.workers():

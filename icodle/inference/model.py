@@ -66,7 +66,7 @@ class Model:
         self, documents: Iterable[str | tuple[str, str]], *, explain: bool = False
     ) -> Iterator[Analysis]:
         """Stream over texts, or (id, text) pairs, in level memory."""
-        for ids, texts in _batches(_not_one_text(documents)):
+        for ids, texts in text_batches(_not_one_text(documents)):
             yield from self._analyze(ids, _checked(texts), explain)
 
     def explain(self, text: str) -> list[Word]:
@@ -125,7 +125,7 @@ def _checked(texts: Iterable[str]) -> list[str]:
     return listed
 
 
-def _batches(documents: Iterable[str | tuple[str, str]]) -> Iterator[tuple[list, list[str]]]:
+def text_batches(documents: Iterable[str | tuple[str, str]]) -> Iterator[tuple[list, list[str]]]:
     ids: list[str | None] = []
     texts: list[str] = []
     size = 0

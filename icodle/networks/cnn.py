@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from icodle.networks.pooling import max_over_time
 from icodle.networks.settings import NetworkSettings, Size
 from icodle.settings import OneOrMore, Rate
 
@@ -32,11 +31,11 @@ def encode(vectors: "KerasTensor", mask: "KerasTensor", settings: CnnSettings) -
     from icodle.networks.layers import Convolution, Halve
 
     vectors = layers.SpatialDropout1D(settings.spatial_dropout)(vectors)
-    widths = settings.filter_widths
-    maps = ops.concatenate([Convolution(settings.filters, w)(vectors) for w in widths], 2)
-    pooled = [max_over_time(maps, mask)]
+    each = [Convolution(settings.filters, width)(vectors, mask) for width in settings.filter_widths]
+    maps = ops.concatenate(each, axis=2)
+    pooled = [ops.max(maps, axis=1)]
     for _ in range(settings.levels):
-        maps, mask = Halve()(ops.relu(maps) * mask), Halve()(mask)
-        maps += Convolution(maps.shape[-1], 3)(maps)
-        pooled.append(max_over_time(maps, mask))
+        maps, mask = ops.relu(Halve()(maps)), Halve()(mask)
+        maps += Convolution(maps.shape[-1], 3)(maps, mask)
+        pooled.append(ops.max(maps, axis=1))
     return ops.concatenate(pooled, axis=1)

@@ -7,6 +7,7 @@ import numpy as np
 from keras import ops
 
 from icodle.embeddings.backend import ON_TENSORFLOW
+from icodle.networks.pooling import FAR_BELOW
 from icodle.scoring import NO_WORDS
 from icodle.text.vocabulary import RESERVED, UNKNOWN_WORD, Vocabulary, is_word
 
@@ -53,24 +54,39 @@ class Mask(keras.layers.Layer):
         return ops.pad(rest, [[0, 0], [1, 0]], constant_values=1.0)[..., None]
 
 
-class Convolution(keras.layers.Conv1D):
-    """A Conv1D that keeps the length, and can run as one product of matrices.
+class Convolution(keras.layers.Layer):
+    """(batch, tokens, width) and its mask -> (batch, tokens, filters), far below zero on padding.
 
-    TensorFlow's own convolution is the faster there. ONNX Runtime runs the product about twice as
-    fast, and JAX compiles it much sooner.
+    TensorFlow's own convolution is the faster there. Elsewhere it is one product of matrices,
+    which takes in the bias and the mask too, and so spares ONNX Runtime several passes.
     """
 
     def __init__(self, filters: int, width: int) -> None:
-        super().__init__(filters, width, padding="same")
+        super().__init__()
+        self.filters, self.width = filters, width
         self.as_product = not ON_TENSORFLOW
 
-    def convolution_op(self, inputs: Any, kernel: Any) -> Any:
+    def build(self, vectors_shape: tuple, present_shape: tuple) -> None:
+        self.kernel = self.add_weight((self.width, vectors_shape[-1], self.filters))
+        self.bias = self.add_weight((self.filters,), "zeros")
+
+    def compute_output_shape(self, vectors_shape: tuple, present_shape: tuple) -> tuple:
+        return (*vectors_shape[:2], self.filters)
+
+    def call(self, vectors: Any, present: Any) -> Any:
+        padding = (present - 1) * FAR_BELOW
         if not self.as_product:
-            return super().convolution_op(inputs, kernel)
-        reach = self.kernel_size[0] - 1
-        padded = ops.pad(inputs, [[0, 0], [reach // 2, reach - reach // 2], [0, 0]])
-        shifted = [padded[:, start : start - reach or None] for start in range(reach + 1)]
-        return ops.concatenate(shifted, axis=2) @ ops.reshape(kernel, (-1, self.filters))
+            return ops.conv(vectors, self.kernel, padding="same") + self.bias + padding
+        reach = self.width - 1
+        padded = ops.pad(vectors, [[0, 0], [reach // 2, reach - reach // 2], [0, 0]])
+        shifted = [padded[:, start : start - reach or None] for start in range(self.width)]
+        rows = [
+            ops.reshape(self.kernel, (-1, self.filters)),
+            self.bias[None],
+            ops.ones((1, self.filters)),
+        ]
+        extras = ops.concatenate([present, padding], axis=2)
+        return ops.concatenate([*shifted, extras], axis=2) @ ops.concatenate(rows)
 
 
 class Halve(keras.layers.Layer):
@@ -118,3 +134,11 @@ class Familiarity(keras.layers.Layer):
     def call(self, ids: Any) -> Any:
         known, every = ops.split(ops.sum(self.counts(ids), axis=1), 2, axis=1)
         return ops.where(every > 0, known / ops.maximum(every, 0.5), NO_WORDS)
+
+
+def prepare_export(network: keras.Model, *, for_onnx: bool) -> None:
+    for layer in network._flatten_layers():
+        if isinstance(layer, keras.layers.LSTM):
+            layer.use_cudnn = False  # The cuDNN op would not load on a CPU.
+        if isinstance(layer, Convolution):
+            layer.as_product = for_onnx

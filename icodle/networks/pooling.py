@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from keras import KerasTensor
 
-_FAR_BELOW = 100.0
+FAR_BELOW = 10_000.0
+"""Taken from the padding, which would win a max-pool wherever the bias is positive."""
 
 
 def max_over_time(vectors: "KerasTensor", mask: "KerasTensor") -> "KerasTensor":
     from keras import ops
 
-    # Padding would win the max-pool wherever the bias is positive.
-    return ops.max(vectors + (mask - 1) * _FAR_BELOW, axis=1)
+    return ops.max(vectors + (mask - 1) * FAR_BELOW, axis=1)
 
 
 def mean_over_time(vectors: "KerasTensor", mask: "KerasTensor") -> "KerasTensor":

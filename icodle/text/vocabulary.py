@@ -18,6 +18,8 @@ RESERVED = ("<padding>", "<word>", "<mark>")
 FILE = "vocabulary.json"
 
 _END_OF_TEXT = chr(PADDING)
+_BLOCK_TEXTS = 512
+"""Few enough that their words stay in the processor's cache."""
 _MOST_REMEMBERED = 200_000
 is_word = re.compile(WORD).search
 
@@ -40,19 +42,24 @@ class Vocabulary:
         return len(self.words)
 
     def encode(self, texts: Sequence[str]) -> Sequences:
+        blocks = range(0, len(texts), _BLOCK_TEXTS)
+        spelt = "".join([self._spell(texts[start : start + _BLOCK_TEXTS]) for start in blocks])
+        ids = np.frombuffer(spelt.encode("utf-32-le", "surrogatepass"), np.int32)
+        ends = np.flatnonzero(ids == PADDING)
+        starts = np.concatenate([[0], ends + 1])[:-1]
+        return Sequences(ids, starts, ends - starts)
+
+    def _spell(self, texts: Sequence[str]) -> str:
         joined = f" {_END_OF_TEXT} ".join([*texts, ""])
         if joined.count(_END_OF_TEXT) != len(texts):
-            return self.encode([text.replace(_END_OF_TEXT, " ") for text in texts])
+            return self._spell([text.replace(_END_OF_TEXT, " ") for text in texts])
         chunks = joined.split()
         spelt: list = list(map(self._chunks.get, chunks))
         if gaps := list(compress(count(), map(not_, spelt))):
             learnt = self._learn(list({chunks[gap] for gap in gaps}))
             for gap in gaps:
                 spelt[gap] = learnt[chunks[gap]]
-        ids = np.frombuffer("".join(spelt).encode("utf-32-le", "surrogatepass"), np.int32)
-        ends = np.flatnonzero(ids == PADDING)
-        starts = np.concatenate([[0], ends + 1])[:-1]
-        return Sequences(ids, starts, ends - starts)
+        return "".join(spelt)
 
     def _learn(self, chunks: list[str]) -> dict[str, str]:
         word, mark, known = chr(UNKNOWN_WORD), chr(UNKNOWN_MARK), self._ids.get

@@ -10,6 +10,7 @@ import tensorflow as tf
 from icodle.embeddings.encoder import CHUNK
 from icodle.inference.manifest import Manifest
 from icodle.inference.verdicts import verdicts, with_detector
+from icodle.networks.layers import prepare_export
 from icodle.networks.scorers import EncoderScorer, WordScorer
 from icodle.scoring import NO_WORDS
 from icodle.text.rules import WORD, TokenRules
@@ -79,9 +80,7 @@ class Logits(tf.Module):
 
     def __init__(self, scorer: WordScorer | EncoderScorer) -> None:
         network = scorer.network
-        for layer in network._flatten_layers():
-            if isinstance(layer, keras.layers.LSTM):
-                layer.use_cudnn = False  # The cuDNN op would not load on a CPU.
+        prepare_export(network, for_onnx=False)
         self.weights = [variable.value for variable in network.variables]
         self.network = lambda ids: network(ids, training=False)
         self.columns = network.output_shape[-1]
