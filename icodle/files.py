@@ -60,6 +60,15 @@ def open_text(path: Path) -> Iterator[IO[str]]:
         raise IcodleError(f"{path}: this is not a whole gzip file. Fetch it again.") from None
 
 
+def visible_files(folder: Path) -> list[Path]:
+    """Those under it, by name. Hidden ones are mostly backups, and the twins that a Mac zips."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
+    ]
+
+
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -6,11 +6,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from icodle.cli.options import TextColumn
 from icodle.errors import IcodleError, suggest
 
 app = typer.Typer(help="List, fetch, train and inspect word vectors.", no_args_is_help=True)
-
-Column = Annotated[str | None, Option(help="The column that holds the text.")]
 
 
 @app.command("list")
@@ -49,7 +48,7 @@ def train(
     width: Annotated[int, Option(min=1, max=10_000, help="Dimensions of each vector.")] = 100,
     min_count: Annotated[int, Option(min=1, help="How many writers must use a word.")] = 3,
     seed: int = 1,
-    column: Column = None,
+    column: TextColumn = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing file.")] = False,
 ) -> None:
     """Train word2vec (CBOW) vectors on your own text."""
@@ -72,7 +71,7 @@ def inspect(
         list[str] | None, Option(help="Show this word's nearest words. May be repeated.")
     ] = None,
     data: Annotated[Path | None, Option(help="Show coverage of this table or text file.")] = None,
-    column: Column = None,
+    column: TextColumn = None,
     top: Annotated[int, Option(min=1, help="How many nearest or missing words to show.")] = 10,
 ) -> None:
     """Show the format, size and nearest words of vectors, and how well they cover your data."""

@@ -10,5 +10,15 @@ LABEL_COLUMNS = (
     *("cognitive distortion", "class", "category", "target", "tags", "sentiment"),
 )
 GROUP_COLUMNS = ("group", "author", "user", "writer", "user id", "author id", "participant")
+# In a study's table, "group" says which arm a person is in, and not who they are.
+PERSON_COLUMNS = (
+    *("user", "author", "writer", "user id", "author id", "participant", "username", "userid"),
+    *("person", "person id", "participant id", "subject id"),
+    *("patient", "patient id", "client", "client id"),
+)
+DATE_COLUMNS = (
+    *("date", "datetime", "timestamp", "created at", "created utc", "created", "posted at"),
+    *("entry date", "post date"),
+)
 BESIDE_TEXT = frozenset((*ID_COLUMNS, *LABEL_COLUMNS, *GROUP_COLUMNS, "date"))
 """One of these beside a heading for text shows that a row is a header."""

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from icodle.data.tables import read_lines
 from icodle.errors import IcodleError
-from icodle.files import open_text
+from icodle.files import open_text, visible_files
 
 POSITIVE = "positive"
 MOST_BYTES = 100_000_000
@@ -26,21 +26,16 @@ def xml_files(source: Path) -> list[Path]:
     """Those under a folder or beside a truth file, or the one file. Other sources have none."""
     if source.is_dir() or (source.is_file() and _is_truth(source)):
         folder = source if source.is_dir() else source.parent
-        return [path for path in _visible(folder) if path.suffix.lower() == ".xml"]
+        return [path for path in visible_files(folder) if path.suffix.lower() == ".xml"]
     return [source] if source.suffix.lower() == ".xml" and source.is_file() else []
 
 
 def truth_files(source: Path) -> list[Path]:
-    return [path for path in (_visible(source) if source.is_dir() else [source]) if _is_truth(path)]
+    return list(filter(_is_truth, visible_files(source) if source.is_dir() else [source]))
 
 
 def _is_truth(path: Path) -> bool:
     return path.suffix.lower() == ".txt" and "truth" in path.name.lower()
-
-
-def _visible(folder: Path) -> list[Path]:
-    """A zip made on a Mac leaves a hidden twin of every file."""
-    return [p for p in sorted(folder.rglob("*")) if p.is_file() and not p.name.startswith(".")]
 
 
 def read_writings(source: Path) -> Iterator[Writing]:

@@ -7,13 +7,14 @@ from icodle import progress
 from icodle.data.documents import Document, read_texts, row_id
 from icodle.data.tables import file_type
 from icodle.errors import IcodleError
+from icodle.files import visible_files
 
 TABLES = (".csv", ".tsv", ".jsonl", ".parquet", ".pq")
 
 
 def read_folder(folder: Path, column: str | None = None) -> Iterator[Document]:
     """Every table under it, by name. A row with no id is known as FILE:POSITION."""
-    files = [path for path in sorted(folder.rglob("*")) if _has_data(path, folder)]
+    files = [path for path in visible_files(folder) if _has_data(path, folder)]
     tables = [path for path in files if file_type(path) in TABLES]
     if not tables:
         raise IcodleError(f"{folder}: no {', '.join(TABLES)} file is in this folder. Name a file.")
@@ -28,5 +29,5 @@ def read_folder(folder: Path, column: str | None = None) -> Iterator[Document]:
 
 def _has_data(path: Path, folder: Path) -> bool:
     """An empty file may be our own output, which would then be read for ever."""
-    bookkeeping = any(part.startswith((".", "_")) for part in path.relative_to(folder).parts)
-    return not bookkeeping and path.is_file() and path.stat().st_size > 0
+    bookkeeping = any(part.startswith("_") for part in path.relative_to(folder).parts)
+    return not bookkeeping and path.stat().st_size > 0

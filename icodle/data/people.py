@@ -7,10 +7,10 @@ from pathlib import Path
 
 from icodle import progress
 from icodle.data import erisk
-from icodle.data.columns import GROUP_COLUMNS
+from icodle.data.columns import DATE_COLUMNS, PERSON_COLUMNS
+from icodle.data.dates import moments
 from icodle.data.documents import Document, is_prose, read_documents, read_texts
 from icodle.data.erisk import Writing
-from icodle.data.moments import moments
 from icodle.data.rows import Row, read_rows
 from icodle.data.settings import Columns
 from icodle.data.tables import MOST_CHARACTERS, cell_text, column_key, find_column
@@ -18,9 +18,8 @@ from icodle.errors import IcodleError
 
 SEPARATOR = "\u2029"
 """The paragraph separator, which models that know nothing of posts read as a space."""
-# In a study's table, "group" says which arm a person is in.
-PERSON_COLUMNS = (*(name for name in GROUP_COLUMNS if name != "group"), "person", "subject")
-DATE_COLUMNS = ("date", "datetime", "timestamp", "created", "created at", "created utc", "order")
+_PERSON_COLUMNS = (*PERSON_COLUMNS, "subject")
+_ORDER_COLUMNS = (*DATE_COLUMNS, "order")
 
 
 def join_posts(posts: Iterable[str]) -> str:
@@ -71,7 +70,7 @@ def read_erisk(source: Path) -> list[Row]:
 def _table_posts(path: Path, columns: Columns) -> list[Writing]:
     if path.is_dir():
         raise IcodleError(f"{path}: no eRisk XML with posts is in this folder. Name a table.")
-    wanted = (column_key(columns.group),) if columns.group else PERSON_COLUMNS
+    wanted = (column_key(columns.group),) if columns.group else _PERSON_COLUMNS
     posts = []
     for record, text in read_texts(path, columns.text):
         if not text.strip():
@@ -82,7 +81,7 @@ def _table_posts(path: Path, columns: Columns) -> list[Writing]:
                 f"{place}: nothing says whose post this is. Fill in a column called "
                 f'"{columns.group or "user"}" on every row.'
             )
-        date = cell_text(cells.get(find_column(cells, DATE_COLUMNS) or ""))
+        date = cell_text(cells.get(find_column(cells, _ORDER_COLUMNS) or ""))
         posts.append(Writing(place, person, date, text))
     return posts
 

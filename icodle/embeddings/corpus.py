@@ -1,14 +1,11 @@
 """Word vectors and the user's own text files: training on them, and coverage of them."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from icodle.data.documents import PROSE, read_documents, read_texts
-from icodle.data.rows import GROUP_COLUMNS
-from icodle.data.tables import cell_text, column_key, file_type, find_column
+from icodle.data.documents import read_documents, read_passages
 from icodle.embeddings.cbow import train_cbow
 from icodle.embeddings.vectors import Vectors
 from icodle.errors import IcodleError
@@ -50,9 +47,10 @@ def train_on_files(
 
     A model takes a vector file's words to be public, so one writer's words must stay out of it.
     """
-    passages = [passage for path in paths for passage in _passages(path, column)]
-    sentences = token_rules().tokenize([text for _, text in passages])
-    shared = set(shared_terms(sentences, [writer for writer, _ in passages], min_count))
+    passages = [passage for path in paths for passage in read_passages(path, column)]
+    sentences = token_rules().tokenize([passage.text for passage in passages])
+    writers = [passage.group or passage.text for passage in passages]
+    shared = set(shared_terms(sentences, writers, min_count))
     if not shared:
         raise IcodleError(
             f"{', '.join(map(str, paths))}: no word is used by {min_count} writers (or rows, "
@@ -60,14 +58,3 @@ def train_on_files(
         )
     sentences = [[token for token in tokens if token in shared] for tokens in sentences]
     return train_cbow(sentences, width=width, seed=seed, min_count=1)
-
-
-def _passages(path: Path, column: str | None) -> Iterator[tuple[str, str]]:
-    """Each row or line, after its writer. Where none is named, the text stands for its writer."""
-    if file_type(path) in PROSE and not column:
-        for _, document in read_documents(path):
-            yield from ((line, line) for line in document.splitlines())
-    else:
-        for record, text in read_texts(path, column):
-            group = record.cells.get(find_column(record.cells, GROUP_COLUMNS) or "")
-            yield column_key(cell_text(group)) or text, text

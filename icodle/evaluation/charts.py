@@ -7,21 +7,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from sklearn import metrics
 
-from icodle.evaluation.figures import GREY, Chart, new_figure, styled
+from icodle.evaluation.figures import GREY, Chart, new_figure, styled, tick
 from icodle.evaluation.metrics import Evaluation
-from icodle.forms import display_name
 from icodle.training.fitted import Epoch
 
 MOST_CLASSES = 20
 MOST_LINES = 10
 Curves = Mapping[str, tuple[np.ndarray, np.ndarray]]
 """Truths and scores, by the name of their line."""
-
-
-def tick(label: str) -> str:
-    """A label's name, short enough to leave room for the plot."""
-    name = " ".join("".join(c if c.isprintable() else " " for c in display_name(label)).split())
-    return name if len(name) <= 44 else f"{name[:24]}…{name[-19:]}"
 
 
 def legend(axes: Axes, names: Sequence[str]) -> None:

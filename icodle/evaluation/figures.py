@@ -11,6 +11,8 @@ import matplotlib
 from cycler import cycler
 from matplotlib.figure import Figure
 
+from icodle.forms import display_name
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -56,6 +58,13 @@ def styled(draw: Callable[P, T]) -> Callable[P, T]:
 def new_figure(width: float = 4.6, height: float = 3.4) -> Figure:
     """Sizes are in inches. Two figures of the default width fit side by side in a page."""
     return Figure((width, height), layout="constrained")
+
+
+def tick(label: str, most: int = 44) -> str:
+    """A label's name, short enough to leave room for the plot. Names often differ at the end."""
+    name = " ".join("".join(c if c.isprintable() else " " for c in display_name(label)).split())
+    start = most * 5 // 9
+    return name if len(name) <= most else f"{name[:start]}…{name[start + 1 - most :]}"
 
 
 @dataclass(frozen=True)

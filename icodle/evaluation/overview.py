@@ -8,8 +8,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from icodle.data.dataset import Dataset
 from icodle.data.labels import main_class
 from icodle.data.rows import Row
-from icodle.evaluation.charts import MOST_CLASSES, tick
-from icodle.evaluation.figures import Chart, new_figure, styled
+from icodle.evaluation.charts import MOST_CLASSES
+from icodle.evaluation.figures import Chart, new_figure, styled, tick
 from icodle.evaluation.tables import Cell, Table
 from icodle.forms import display_name
 from icodle.text.settings import TextSettings

@@ -20,7 +20,8 @@ class Section:
     """None is left out, and so is a section that has nothing else."""
 
 
-def page(title: str, sections: Sequence[Section], subtitle: str = "") -> str:
+def page(title: str, sections: Sequence[Section], subtitle: str = "", style: str = "") -> str:
+    """`style` is our own CSS, which follows the page's and is not escaped."""
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -31,4 +32,4 @@ def page(title: str, sections: Sequence[Section], subtitle: str = "") -> str:
     templates.filters["svg"] = lambda chart: b64encode(chart.image("svg")).decode()
     filled = [section for section in sections if any(section.blocks)]
     template = templates.get_template("page.html")
-    return template.render(title=title, subtitle=subtitle, sections=filled)
+    return template.render(title=title, subtitle=subtitle, sections=filled, style=style)

@@ -6,8 +6,8 @@ from icodle.inference.analysis import Verdict
 SUPPORT_NOTICE = (
     "Some of this writing may be about suicide or self-harm. If that is how things are for you, "
     "you deserve support now: talk to someone you trust, or to a crisis line (988 in the US and "
-    "Canada, 116 123 in the UK and Ireland, findahelpline.com elsewhere). If you are in danger, "
-    "call your emergency number."
+    "Canada, 116\N{NO-BREAK SPACE}123 in the UK and Ireland, findahelpline.com elsewhere). If you "
+    "are in danger, call your emergency number."
 )
 CAVEAT = (
     "This is an aid to reflection, not a diagnosis. It can be wrong, and it can miss words of "

@@ -3,6 +3,7 @@
 import io
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import matplotlib
@@ -13,7 +14,7 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from wordcloud import WordCloud
 
-from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled
+from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled, tick
 from icodle.trends.findings import Comparison, Findings
 from icodle.trends.words import Cloud
 
@@ -24,6 +25,7 @@ _CLOUD = Markup(
     '<span class="cloud"><b>{}</b><img alt="{}" width="240" height="130" '
     'src="data:image/webp;base64,{}"></span>'
 )
+_short = partial(tick, most=32)
 
 
 @styled
@@ -53,11 +55,7 @@ def by_group(found: Findings, comparison: Comparison) -> Chart:
     edges = margin / width, 0.35 / height, 1 - 0.25 / width, 1 - 0.3 / height
     figure.subplots_adjust(*edges, wspace=0.25, hspace=0.65 / panel_height)
     for panel, measure in enumerate(drawn):
-        axes = figure.add_subplot(
-            rows,
-            columns,
-            panel + 1,
-        )
+        axes = figure.add_subplot(rows, columns, panel + 1)
         axes.set_title(_short(found.name(measure)), y=1)
         if not found.roster.is_diary:
             _boxes(axes, [sample.values[:, measure] for sample in comparison.samples])
@@ -190,8 +188,3 @@ def _dates(axes: Axes, found: Findings) -> None:
 def _period(found: Findings) -> str:
     assert found.periods
     return found.periods.title
-
-
-def _short(name: str) -> str:
-    name = "".join(filter(str.isprintable, " ".join(name.split())))
-    return name if len(name) <= 32 else f"{name[:31]}…"

@@ -1,7 +1,6 @@
 """Sorting posts into groups by a column. Numbers are cut into bands."""
 
 import re
-import unicodedata
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -45,21 +44,17 @@ class Names:
 
     def add(self, name: str) -> None:
         if (position := self._spellings.get(name)) is None:
-            position = self._positions.setdefault(_key(name), len(self.names))
+            position = self._positions.setdefault(column_key(name), len(self.names))
             self._spellings[name] = position
             if position == len(self.names):
                 self.names.append(name)
         self._cells.append(position)
 
     def find(self, name: str) -> int | None:
-        return self._positions.get(_key(name))
+        return self._positions.get(column_key(name))
 
     def positions(self) -> np.ndarray:
         return np.array(self._cells)
-
-
-def _key(name: str) -> str:
-    return column_key(unicodedata.normalize("NFKC", name))
 
 
 def number(cell: str) -> float | None:

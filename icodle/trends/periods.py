@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from icodle.trends.dates import UNDATED
+from icodle.data.dates import UNDATED
 from icodle.trends.groups import NO_GROUP, Grouping
 
 MOST_PERIODS = 40

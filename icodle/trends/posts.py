@@ -6,10 +6,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from icodle.data.dates import is_only_a_day, names_a_day, read_date
 from icodle.data.documents import PROSE, is_prose, read_documents, read_texts
 from icodle.data.tables import cell_text, file_type
 from icodle.errors import IcodleError
-from icodle.trends.dates import is_only_a_day, names_a_day, read_date
+from icodle.files import visible_files
 
 _BLANKS = {"", "na", "n/a", "nan", "nat", "null", "-", "–", "?", "unknown"}
 _BLANKS |= {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
@@ -46,11 +47,7 @@ def read_posts(source: Path, column: str | None = None) -> Iterator[Post]:
 
 def list_folder(folder: Path) -> tuple[list[Path], list[Path]]:
     """The journal files under it, and the files of other types. Hidden files are neither."""
-    files = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
-    ]
+    files = visible_files(folder)
     journals = [path for path in files if file_type(path) in PROSE]
     if not journals:
         raise IcodleError(f"{folder}: no .txt or .md file is in this folder. Name a table instead.")

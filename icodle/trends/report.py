@@ -1,31 +1,25 @@
 """The report as one page."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 from markupsafe import Markup
 
+from icodle.data.dates import UNDATED
 from icodle.evaluation.pages import Block, Section, page
 from icodle.evaluation.tables import Table
 from icodle.forms import FORMS, display_name
 from icodle.inference import highlight
 from icodle.inference.wording import CAVEAT, SUPPORT_NOTICE
 from icodle.trends import charts, tables, words
-from icodle.trends.dates import UNDATED
 from icodle.trends.findings import MOST_DRAWN, Comparison, Findings
 from icodle.trends.groups import NO_GROUP
 from icodle.trends.tally import MOST_QUOTED, by_sentence, latest
 
-_STYLE = Markup(
-    "<style>{}"
-    ".icodle-text, .icodle-support, .icodle-note, .cloud b {{ display: block; }}"
-    "p:has(.cloud) {{ display: flex; flex-wrap: wrap; gap: 1.2rem .8rem; max-width: none; }}"
-    ".cloud {{ width: 240px; font-size: .85rem; overflow-wrap: anywhere; }}"
-    "td:first-child {{ white-space: nowrap; }}"
-    "tr:has(th:nth-child(11)) th.number {{ writing-mode: sideways-lr; text-align: left; }}"
-    "</style>"
-).format(highlight.STYLE)
+_STYLE = str(highlight.STYLE) + Path(__file__).with_name("report.css").read_text(encoding="utf-8")
 _ENTRY = Markup(
     '<b>{}</b><span class="icodle-text" dir="auto">{}</span><span class="icodle-note">{}</span>'
 )
@@ -53,7 +47,7 @@ def report(found: Findings) -> str:
         Section("How to read this", [*_method(found)]),
     ]
     title = f"Trends: {roster.request.person or roster.request.source.resolve().name}"
-    return page(title, sections, _extent(found))
+    return page(title, sections, _extent(found), _STYLE)
 
 
 def left_out(found: Findings) -> list[str]:
@@ -108,7 +102,7 @@ def _summary(found: Findings) -> Iterator[Block]:
     if len(found.tally.labels) > 1 and (common := _common(found)):
         listed = ", ".join(f"{found.name(measure)} ({share[measure]:.0%})" for measure in common)
         opening += f" Most common: {listed}."
-    yield _STYLE + opening
+    yield opening
     for comparison in filter(None, [*found.comparisons, found.change]):
         if comparison.effects and len(found.everyone):
             yield _differences(found, comparison)
@@ -159,14 +153,13 @@ def _latest_risk(found: Findings) -> str:
 
 
 def _overall(found: Findings) -> Table:
-    table = tables.overall(found)
     caption = f"The intervals count {found.units}."
     if by_sentence(found.model):
         caption += (
             f" Longer {found.posts} have more chances to show something; the last row, a share of "
             "sentences, allows for that."
         )
-    return Table(table.header, table.rows, caption)
+    return replace(tables.overall(found), caption=caption)
 
 
 def _groups(

@@ -10,24 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from icodle.data.columns import GROUP_COLUMNS, TEXT_COLUMNS
+from icodle.data.columns import DATE_COLUMNS, PERSON_COLUMNS, TEXT_COLUMNS
+from icodle.data.dates import DateColumn
 from icodle.data.tables import column_key, find_column
 from icodle.errors import IcodleError, suggest
-from icodle.trends.dates import DateColumn
 from icodle.trends.groups import Grouping, Names, group_by, number
 from icodle.trends.posts import Post, read_posts
-
-# Here "group" is what people are compared by, and not who they are.
-USER_COLUMNS = (
-    "user",
-    *(name for name in GROUP_COLUMNS if name not in ("user", "group")),
-    *("username", "userid", "person", "person id", "participant id", "subject id"),
-    *("patient", "patient id", "client", "client id"),
-)
-DATE_COLUMNS = (
-    *("date", "datetime", "timestamp", "created at", "created utc", "created", "posted at"),
-    *("entry date", "post date"),
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +72,7 @@ def read_roster(request: Request) -> Roster:
         # The rows of a JSON file need not all have the same keys.
         if not seen.issuperset(post.cells):
             seen.update(post.cells)
-            user = column_key(request.user or "") or find_column(seen, USER_COLUMNS)
+            user = column_key(request.user or "") or find_column(seen, PERSON_COLUMNS)
             date = column_key(request.date or "") or find_column(seen, DATE_COLUMNS)
         has_text.append(bool(post.text.strip()))
         writers.add(post.cell(user))

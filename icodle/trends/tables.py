@@ -4,8 +4,8 @@ from datetime import date
 
 import numpy as np
 
+from icodle.data.dates import UNDATED
 from icodle.evaluation.tables import MISSING, Cell, Figures, Table, percent
-from icodle.trends.dates import UNDATED
 from icodle.trends.findings import Comparison, Findings
 from icodle.trends.prevalence import Interval, shares
 from icodle.trends.tally import SENTENCES, latest

@@ -29,6 +29,8 @@ def erisk(tmp_path):
     )
     (tmp_path / "chunk2" / "s1_2.xml").write_text(xml("s1", ("", "2016-01-01 00:00:00", "d")))
     (tmp_path / "s2.xml").write_text(xml("s2", ("", "2015-01-01", "é"), ("", "", "")), "utf-16")
+    (tmp_path / ".backup").mkdir()
+    (tmp_path / ".backup" / "s1.xml").write_text(xml("s1", ("", "2016-01-01", "d")))
     (tmp_path / "._s2.xml").write_bytes(b"\0\5")
     (tmp_path / "risk_golden_truth.txt").write_text("s1\t\t1\r\n\r\ns2 0\r\n")
     return tmp_path
@@ -53,6 +55,8 @@ def test_rows_are_gathered_by_user_and_one_label_is_enough(tmp_path):
         ("4/3/2024", "3/4/2024", "13/4/2024"),
         ("3/4/24 9:00 AM", "3/4/24 1:00 PM", "4/13/24 1:00 AM"),
         ("31 Dec 2023", "Feb 1st 2024", "2 April 2024"),
+        ("4 May 2024 12:30 am", "4 May 2024 9am", "4 May 2024 12 p.m."),
+        ("20240304T090000", "20240304T100000+0030", "20240304T090000-0100"),
         ("9", "10", "1700000000.5"),
     ],
 )
@@ -71,6 +75,7 @@ def test_posts_are_put_in_date_order(tmp_path, dates):
         ("user,text,date\nu,a,3/4/2024\nu,b,4/3/2024", "row 2.*day or the month"),
         ("user,text,date\nu,a,13/4/2024\nu,b,4/13/2024", "day or the month"),
         ("user,text,date\nu,a,2024-01-01\nu,b,soon", 'row 3: "soon" is not a date'),
+        ("user,text,date\nu,a,2024-01-01\nu,b,", "row 3: the date is blank"),
     ],
 )
 def test_a_fault_in_a_table_is_named(tmp_path, table, message):

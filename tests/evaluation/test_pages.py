@@ -23,6 +23,12 @@ def test_page_escapes_all_text_and_loads_nothing():
     assert set(re.findall(r'(?:src|href)="(data:|#|[^"]*)', html)) == {"data:", "#"}
 
 
+def test_further_style_stands_unescaped_in_the_head():
+    assert (
+        'a > b { content: "x" }' in page("t", [], style='a > b { content: "x" }').split("<body")[0]
+    )
+
+
 def test_section_with_nothing_in_it_is_left_out():
     assert "Training" not in page("t", [Section("Training", [None])])
 

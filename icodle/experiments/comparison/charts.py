@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from icodle.evaluation import charts
-from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled
+from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled, tick
 from icodle.experiments.comparison.standings import TESTED, Entry, Standing
 
 MOST_ROWS = 40
@@ -42,7 +42,7 @@ def spread(entries: list[Entry]) -> Chart:
         estimate, runs = entry.estimates[TESTED], entry.samples[TESTED].values[:, :, 0].ravel()
         axes.errorbar(estimate.mean, place, xerr=estimate.margin, fmt="o", color=_colour(place))
         axes.plot(runs, np.full(len(runs), place + 0.28), linestyle="", marker="|", color=GREY)
-    axes.set_yticks(range(len(entries)), [charts.tick(entry.name) for entry in entries])
+    axes.set_yticks(range(len(entries)), [tick(entry.name) for entry in entries])
     left, right = axes.get_xlim()
     axes.set(xlabel="test macro F1", xlim=(max(left, -0.02), min(right, 1.02)))
     axes.set_ylim(len(entries) - 0.3, -0.6)
@@ -57,7 +57,7 @@ def quality_against_speed(entries: list[Entry]) -> Chart:
     axes = figure.subplots()
     for place, entry in enumerate(entries):
         point = entry.cost.texts_per_second, entry.estimates[TESTED].mean
-        label = f"{place + 1}  {charts.tick(entry.name)}"
+        label = f"{place + 1}  {tick(entry.name)}"
         axes.plot(*point, linestyle="", marker="o", color=_colour(place), label=label)
         axes.annotate(str(place + 1), point, (4, 3), textcoords="offset points", size=8)
     speeds = [entry.cost.texts_per_second for entry in entries]

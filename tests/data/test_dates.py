@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from icodle.data.dates import DateColumn
 from icodle.errors import IcodleError
-from icodle.trends.dates import DateColumn
 
 
 def settled(spellings, order=None):

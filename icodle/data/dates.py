@@ -1,10 +1,12 @@
 """Dates as people spell them. Whether the day or the month comes first is settled for a column.
 
 A day is its ordinal, and is the day as written: a time zone never moves a post to another day.
+Only `moments`, which puts posts in order, reads the time and its offset.
 """
 
 import re
 from array import array
+from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 
@@ -39,13 +41,25 @@ _PLAIN = [
 _WITHOUT_A_DAY = [*map(_pattern, ("Ym", "mY", "MY", "YM", "Y"))]
 _NUMERIC = re.compile(r"(?<!\d)(\d\d?)([-/._ ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _TIME = re.compile(
-    r"(?:(?<=\d)t|\b(?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?"
-    r"(?: ?(?:z|utc|[a-z]{1,3}t)\b)?(?: ?[+-]\d\d?(?::?\d\d)?)?"
+    r"(?:(?<=\d)t|\b(?:at )?)(?P<hour>\d\d?)"
+    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?|(?= ?[ap]\.?m\b))"
+    r"(?: ?(?P<half>[ap])\.?m\b\.?)?(?: ?(?:z|utc|[a-z]{1,3}t)\b)?"
+    r"(?: ?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?"
 )
+_TIME_WITHOUT_COLONS = re.compile(r"(?<=\d{8}t)(\d\d)(\d\d)(\d\d)")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\+?\d\d?)?")
 _WEEKDAY = re.compile(r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
 _EXCEL_ZERO, _UNIX_ZERO = date(1899, 12, 30).toordinal(), date(1970, 1, 1).toordinal()
 _LONGEST = 200
+_DAY_SECONDS = 86_400
+
+
+class DateError(IcodleError):
+    """`fix` may name options of `icodle trends`, so other readers show only the `problem`."""
+
+    def __init__(self, problem: str, fix: str = "") -> None:
+        super().__init__(f"{problem} {fix}")
+        self.problem = problem
 
 
 class DateColumn:
@@ -62,9 +76,10 @@ class DateColumn:
         """A blank spelling is a post with no date."""
         days = read_date(spelling, self._order) if spelling else (UNDATED,) * len(ORDERS)
         if days is None or (spelling and not any(days)):
-            raise IcodleError(
-                f'{place}: "{spelling[:30]}" is not a {self._order or "known kind of"} date. Write '
-                "it as in 2024-03-31, or leave it blank; --no-dates leaves all dates out."
+            kind = f"{self._order} date" if self._order else "date"
+            raise DateError(
+                f'{place}: "{spelling[:30]}" is not a {kind}.',
+                "Write it as in 2024-03-31, or leave it blank; --no-dates leaves all dates out.",
             )
         self._days.extend(days)
         if days not in self._seen:
@@ -74,21 +89,24 @@ class DateColumn:
     def settle(self) -> np.ndarray:
         fitting = [order for order in range(len(ORDERS)) if order not in self._against]
         if not fitting:
-            raise IcodleError(
+            raise DateError(
                 f"{self._against[0]} cannot be day-first, and {self._against[1]} cannot be "
-                "month-first. Write all the dates one way, as in 2024-03-31."
+                "month-first, but the day or the month must come first throughout.",
+                "Write all the dates one way, as in 2024-03-31.",
             )
         for pair, example in self._telling_apart.items():
             if set(pair) <= set(fitting):
                 options = " or ".join(f"--date-order {ORDERS[order]}" for order in fitting)
-                raise IcodleError(
-                    f"{example} is an ambiguous date, and no other date settles it. Give {options}."
+                raise DateError(
+                    f"{example} is an ambiguous date, and no other shows whether the day or the "
+                    "month comes first.",
+                    f"Give {options}.",
                 )
         if len(self._against.keys() & {0, 1}) == 1 and self._looks_half_converted():
-            raise IcodleError(
+            raise DateError(
                 f"{self._against[1 if fitting[0] == 0 else 0]} is spelt unlike the dates with days "
-                "up to 12, so a spreadsheet may have swapped their days and months. Check them, "
-                f"and if they are right, give --date-order {ORDERS[fitting[0]]}."
+                "up to 12, so a spreadsheet may have swapped their days and months.",
+                f"Check them, and if they are right, give --date-order {ORDERS[fitting[0]]}.",
             )
         return np.array(self._days)[fitting[0] :: len(ORDERS)].copy()
 
@@ -105,6 +123,26 @@ class DateColumn:
             for other in range(order):
                 if days[other] != day:
                     self._telling_apart.setdefault((other, order), example)
+
+
+def moments(spellings: Sequence[str], places: Sequence[str]) -> list[float]:
+    """Numbers to sort a column by. One of plain numbers is taken as it is, and a blank one as 0."""
+    spellings = [spelling.strip() for spelling in spellings]
+    if not any(spellings) or all(map(_NUMBER.fullmatch, spellings)):
+        return [_number(spelling or "0") for spelling in spellings]
+    column = DateColumn()
+    try:
+        for spelling, place in zip(spellings, places, strict=True):
+            if not spelling:
+                raise DateError(f"{place}: the date is blank.")
+            column.add(spelling, place)
+        days = column.settle().tolist()
+    except DateError as error:
+        raise IcodleError(
+            f"{error.problem} Write every date as in 2024-03-31 or 2024-03-31 18:05, or remove "
+            "the dates."
+        ) from None
+    return [day * _DAY_SECONDS + _seconds(each) for day, each in zip(days, spellings, strict=True)]
 
 
 def read_date(spelling: str, order: str | None = None) -> Readings | None:
@@ -133,14 +171,32 @@ def _without_time(spelling: str) -> str:
     return " ".join(_TIME.sub(" ", spelling[:_LONGEST].lower()).split())
 
 
+def _seconds(spelling: str) -> float:
+    """Since midnight in UTC, which a time with no offset is taken to be in."""
+    found = _TIME.search(_TIME_WITHOUT_COLONS.sub(r"\1:\2:\3", spelling[:_LONGEST].lower()))
+    if not found:
+        return 0
+    hour, minute, second, hours, minutes = (
+        _number(found[part] or "0") for part in ("hour", "minute", "second", "hours", "minutes")
+    )
+    if found["half"]:
+        hour = hour % 12 + 12 * (found["half"] == "p")
+    offset = (60 * hours + minutes) * (-1 if found["sign"] == "-" else 1)
+    return 60 * (60 * hour + minute - offset) + second
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
 def _counted_day(text: str) -> int:
     """Excel counts days, and Unix seconds or a thousandth, millionth or billionth of one."""
-    number = float(text.replace(",", "."))
+    number = _number(text)
     if 10_000 <= number < 80_000:
         return _EXCEL_ZERO + int(number)
     for unit in (1, 1e3, 1e6, 1e9):
         if 1e8 <= number / unit < 4e9:
-            return _UNIX_ZERO + int(number / unit // 86_400)
+            return _UNIX_ZERO + int(number / unit // _DAY_SECONDS)
     return UNDATED
 
 
