@@ -34,17 +34,27 @@ class ModelSettings(Settings):
     """Settings of other sections that this type changes, by dotted key."""
 
 
+def split_source(source: str) -> tuple[str, str]:
+    """An encoder's `hf:` or else nothing, and the name or path that follows."""
+    name = source.removeprefix("hf:")
+    return source.removesuffix(name), name
+
+
 def _from_experiment_file(source: str, info: ValidationInfo) -> str:
-    path = Path((info.context or {}).get("folder", ""), Path(source).expanduser())
-    looks_like_a_name = not path.suffix and "/" not in source and not path.is_file()
-    if source.startswith("hf:") or (looks_like_a_name and not (path / "icodle.json").exists()):
-        return source
-    return os.path.normpath(path.absolute())
+    prefix, name = split_source(source)
+    path = Path((info.context or {}).get("folder", ""), Path(name).expanduser())
+    if prefix:
+        is_path = path.is_dir() or name.startswith((".", "~"))
+    else:
+        exists = path.is_file() or (path / "icodle.json").exists()
+        is_path = exists or "/" in name or bool(path.suffix)
+    return prefix + os.path.normpath(path.absolute()) if is_path else source
 
 
 def _to_experiment_file(source: str, info: SerializationInfo) -> str:
-    if info.context and Path(source).is_absolute():
-        return Path(os.path.relpath(source, info.context["folder"])).as_posix()
+    prefix, name = split_source(source)
+    if info.context and Path(name).is_absolute():
+        return prefix + Path(os.path.relpath(name, info.context["folder"])).as_posix()
     return source
 
 

@@ -81,7 +81,7 @@ class ForestSettings(BaselineSettings):
 
 
 class MajoritySettings(BaselineSettings):
-    """Gives every text the classes' shares in the training data."""
+    """Answers the commonest class in the training data, with the classes' shares as scores."""
 
     type: Literal["majority"] = "majority"
     max_features: PositiveInt | None = 1

@@ -59,18 +59,23 @@ def _named_hash(rows: Callable[[], Iterable[Row]]) -> str:
 
 
 def load_dataset(settings: DataSettings) -> Dataset:
-    """The last few are remembered, so that the runs of a search share one."""
-    return _load(settings.model_dump_json(), tuple(source_hashes(settings).items()))
+    """The last two are remembered with all their folds, so that the runs of a search share them."""
+    any_fold = settings.model_copy(update={"fold": 0}).model_dump_json()
+    return _folds(any_fold, tuple(source_hashes(settings).items()))(settings.fold)
 
 
 @lru_cache(maxsize=2)
-def _load(settings_json: str, hashes: tuple[tuple[str, str], ...]) -> Dataset:
+def _folds(settings_json: str, hashes: tuple[tuple[str, str], ...]) -> Callable[[int], Dataset]:
     settings = DataSettings.model_validate_json(settings_json)
     rows = read_parts(settings)
+    return cache(lambda fold: _load(rows, settings.model_copy(update={"fold": fold}), dict(hashes)))
+
+
+def _load(rows: list[Row], settings: DataSettings, hashes: dict[str, str]) -> Dataset:
     sources = {row.source for row in rows}
     if unknown := sorted(settings.weights.keys() - sources):
         raise IcodleError(f'data.weights: no source "{unknown[0]}". {suggest(unknown[0], sources)}')
-    dataset = replace(make_dataset(rows, settings), hashes=dict(hashes))
+    dataset = replace(make_dataset(rows, settings), hashes=hashes)
     for warning in left_out(dataset):
         progress.note(warning)
     # Our own splits, and a named data set's, are not the user's to mend.

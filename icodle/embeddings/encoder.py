@@ -150,10 +150,10 @@ def _from_preset(preset: str, **options: Any) -> Encoder:
 
 
 def fetch_encoder(source: str, **options: Any) -> Encoder:
-    """A fresh copy of `hf:OWNER/NAME`, or of `hf:FOLDER`."""
+    """A fresh copy of `hf:OWNER/NAME`, or of `hf:FOLDER` with an absolute path."""
     name = source.removeprefix("hf:")
     try:
-        return _from_preset(name if Path(name).is_dir() else f"hf://{name}", **options)
+        return _from_preset(name if Path(name).is_absolute() else f"hf://{name}", **options)
     except IcodleError:
         raise
     except Exception as error:  # The hub's client, its HTTP library and keras-hub all differ.

@@ -9,7 +9,7 @@ from icodle.settings import Settings, Source
 
 class EmbeddingSettings(Settings):
     source: Source = "bundled"
-    """bundled, random, corpus, a published set, a vector file, or hf:OWNER/NAME."""
+    """bundled, random, corpus, a published set, a vector file, hf:OWNER/NAME or hf:FOLDER."""
     trainable: bool | Literal["both"] = True
     """`both` gives two channels, one frozen and one trained."""
     width: Annotated[int, Field(ge=2, le=2048)] | None = None

@@ -17,6 +17,7 @@ from icodle.errors import IcodleError
 from icodle.experiments.executors import DIED, Executor, Failure, attempt
 from icodle.experiments.inputs import each_source, files_in, sources, stored_at
 from icodle.experiments.plan import Plan
+from icodle.settings import split_source
 
 try:
     from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
@@ -133,7 +134,8 @@ class ClusterExecutor(Executor):
         with suppress(IcodleError):
             for source in each_source(plan.experiment):
                 if path := stored_at(source):
-                    parcels[source] = self._cluster.send(path) / Path(source).relative_to(path)
+                    inner = Path(split_source(source)[1]).relative_to(path)
+                    parcels[source] = self._cluster.send(path) / inner
         return self._cluster.submit(_attempt_with_copies, function, plan, parcels)
 
     def result(self, future: Future) -> Any:
@@ -144,7 +146,10 @@ def _attempt_with_copies(
     function: Callable[[Plan], Any], plan: Plan, parcels: dict[str, Path]
 ) -> Any:
     _reserve_global_random()
-    copies = {source: str(received(parcel)) for source, parcel in parcels.items()}
+    copies = {
+        source: split_source(source)[0] + str(received(parcel))
+        for source, parcel in parcels.items()
+    }
     result = attempt(partial(_with_copies, function, copies), plan)
     if isinstance(result, Failure):
         for source, copy in copies.items():

@@ -37,7 +37,7 @@ def each_source(experiment: Experiment) -> Iterator[str]:
 
 def stored_at(source: str) -> Path | None:
     """The file or folder behind a source: for `a.zip/b.txt`, the archive. A name has none."""
-    path = Path(source)
+    path = Path(source.removeprefix("hf:"))
     if not path.is_absolute():
         return None
     return path if path.exists() else next((each for each in path.parents if each.is_file()), None)

@@ -18,7 +18,7 @@ from icodle.experiments.model_types import DEFAULT_TYPE, MODEL_TYPES
 from icodle.experiments.parsing import parse
 from icodle.experiments.schema import Experiment
 from icodle.files import open_text
-from icodle.settings import Source
+from icodle.settings import Source, split_source
 
 MOST_BYTES = 1_000_000
 TEACHER = "distillation.teacher"
@@ -234,9 +234,10 @@ def _assignment(assignment: str, folder: Path) -> tuple[str, Any]:
     if not equals:
         raise IcodleError(f"--set {assignment}: expected KEY=VALUE, as in training.epochs=5.")
     # A path typed in a shell is usually relative to the shell.
-    is_path = (Path(text).suffix or "/" in text) and os.path.exists(text)  # noqa: PTH110
-    if is_path and not (folder / text).exists():
-        return key.strip(), str(Path(text).absolute())
+    prefix, name = split_source(text)
+    is_path = (prefix or Path(name).suffix or "/" in name) and os.path.exists(name)  # noqa: PTH110
+    if is_path and not (folder / name).exists():
+        return key.strip(), prefix + str(Path(name).absolute())
     return key.strip(), parse(text, f"--set {assignment}")[0]
 
 

@@ -1,9 +1,10 @@
 """One run: from settings to a calibrated model. It never reads the test split's labels."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec import structs
@@ -11,9 +12,9 @@ from msgspec import structs
 from icodle import progress
 from icodle.chatter import muted
 from icodle.data.dataset import Dataset, load_dataset
-from icodle.data.labels import LabelSet
+from icodle.data.labels import NONE, LabelSet, main_class
 from icodle.errors import IcodleError
-from icodle.experiments.comparison.identity import run_key
+from icodle.experiments.identity import run_key
 from icodle.experiments.inheritance import model_folder
 from icodle.experiments.model_types import fitter
 from icodle.experiments.plan import teacher_plan
@@ -29,6 +30,7 @@ from icodle.training.distillation import distil
 from icodle.training.examples import Examples, make_examples
 from icodle.training.export import save_model
 from icodle.training.fitted import Fitted, Task
+from icodle.training.reuse import per_dataset
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def _unit(experiment: Experiment, dataset: Dataset) -> str:
     return experiment.data.unit or ("sentence" if dataset.labels.are_forms else "document")
 
 
-@lru_cache(maxsize=2)
+@per_dataset
 def _examples(
     dataset: Dataset, unit: str, weights: tuple[tuple[str, float], ...], learns_risk: bool
 ) -> tuple[Examples, Examples]:
@@ -123,6 +125,10 @@ def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted) -> Mode
     logits = model.logits(task.dev.texts)
     calibration, _ = calibrate(logits, task.dev)
     thresholds = choose_thresholds(logits, task.dev, calibration)
+    if experiment.model.type == "majority":
+        # A threshold that is chosen for F1 would flag every text, however common "none" is.
+        ((commonest, _),) = Counter(map(main_class, task.dataset.train)).most_common(1)
+        thresholds = structs.replace(thresholds, flag=float(commonest == NONE), label=0.0)
     if detector:
         calibration = structs.replace(calibration, risk=detector.manifest.calibration.risk)
         thresholds = structs.replace(thresholds, risk=detector.manifest.thresholds.risk)
@@ -146,8 +152,13 @@ def _with_labels_of(folder: Path, dataset: Dataset) -> Dataset:
     """In that model's order. Data with a few of its forms keeps the others."""
     known, own = read_manifest(folder).labels, set(dataset.labels.names)
     if own == set(known) or (dataset.labels.are_forms and own < set(known)):
-        return replace(dataset, labels=replace(dataset.labels, names=known))
+        return _relabelled(dataset, known)
     return dataset
+
+
+@per_dataset
+def _relabelled(dataset: Dataset, names: tuple[str, ...]) -> Dataset:
+    return replace(dataset, labels=replace(dataset.labels, names=names))
 
 
 def _distil(experiment: Experiment, task: Task) -> Task:

@@ -14,3 +14,4 @@ ARCHITECTURES: dict[type[NetworkSettings], Callable[..., Any]] = {
     lstm.LstmSettings: lstm.encode,
     transformer.TransformerSettings: transformer.encode,
 }
+NETWORK_TYPES = {settings.model_fields["type"].default: settings for settings in ARCHITECTURES}

@@ -9,7 +9,7 @@ import numpy as np
 from keras import layers
 
 from icodle.files import write_json
-from icodle.networks import ARCHITECTURES
+from icodle.networks import ARCHITECTURES, NETWORK_TYPES
 from icodle.networks.layers import Mask
 from icodle.networks.settings import NetworkSettings
 
@@ -56,9 +56,7 @@ class Head:
     @classmethod
     def load(cls, folder: Path) -> "Head":
         shape = json.loads((folder / SHAPE_FILE).read_bytes())
-        kind = {each.model_fields["type"].default: each for each in ARCHITECTURES}[
-            shape["settings"]["type"]
-        ]
+        kind = NETWORK_TYPES[shape["settings"]["type"]]
         head = cls.new(kind(**shape["settings"]), shape["width"], shape["labels"])
         with np.load(folder / WEIGHTS_FILE) as weights:
             head.network.set_weights(list(weights.values()))

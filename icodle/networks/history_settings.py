@@ -4,12 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Union
 
 from pydantic import BeforeValidator, Field, NonNegativeFloat, ValidationError
 
-from icodle.networks import ARCHITECTURES
+from icodle.networks import ARCHITECTURES, NETWORK_TYPES
 from icodle.networks.cnn import CnnSettings
 from icodle.networks.settings import NetworkSettings, Size
 from icodle.settings import ModelSettings, Rate
-
-_ENCODERS = {each.model_fields["type"].default: each for each in ARCHITECTURES}
 
 
 def _encoder(written: Any) -> NetworkSettings:
@@ -17,8 +15,8 @@ def _encoder(written: Any) -> NetworkSettings:
     if isinstance(written, NetworkSettings):
         return written
     section = written if isinstance(written, dict) else {"type": written}
-    if not (settings := _ENCODERS.get(str(section.get("type", "cnn")))):
-        raise ValueError(f"the encoder's type is one of {', '.join(_ENCODERS)}")
+    if not (settings := NETWORK_TYPES.get(str(section.get("type", "cnn")))):
+        raise ValueError(f"the encoder's type is one of {', '.join(NETWORK_TYPES)}")
     try:
         return settings.model_validate(section)
     except ValidationError as error:
@@ -30,7 +28,7 @@ if TYPE_CHECKING:
     AnyEncoder = NetworkSettings
 else:
     _Section = Union[*ARCHITECTURES]
-    _Written = Literal[*_ENCODERS] | _Section
+    _Written = Literal[*NETWORK_TYPES] | _Section
     AnyEncoder = Annotated[_Section, BeforeValidator(_encoder, json_schema_input_type=_Written)]
 
 

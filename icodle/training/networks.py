@@ -6,6 +6,7 @@ from pathlib import Path
 import keras
 import numpy as np
 
+from icodle.data.dataset import Dataset
 from icodle.embeddings.encoder import fetch_encoder, open_encoder
 from icodle.embeddings.table import WordTable
 from icodle.errors import IcodleError
@@ -14,9 +15,12 @@ from icodle.inference.manifest import Calibration
 from icodle.networks.head import Head
 from icodle.networks.layers import Lookup
 from icodle.networks.scorers import EncoderScorer, WordScorer
+from icodle.text.rules import TokenRules
 from icodle.text.sequences import Sequences
+from icodle.text.vocabulary import Vocabulary
 from icodle.training import fitting
 from icodle.training.fitted import Epoch, Fitted, Task
+from icodle.training.reuse import per_dataset
 from icodle.training.tables import word_table
 
 
@@ -74,9 +78,18 @@ def _fit_words(
     ids = keras.Input((None,), dtype="int32")
     vectors = keras.ops.concatenate([lookup(ids) for lookup in lookups], axis=-1)
     network = keras.Model(ids, head.over_ids(ids, vectors))
-    history = _fit(network, table.vocabulary.encode, task, pretrained)
+    known = task.dataset, table.vocabulary.rules, tuple(table.vocabulary.words)
+    history = _fit(network, lambda texts: _token_ids(*known, tuple(texts)), task, pretrained)
     matrix = np.hstack([lookup.get_weights()[0] for lookup in lookups])
     return WordScorer(WordTable(table.vocabulary, matrix), head), history
+
+
+@per_dataset
+def _token_ids(
+    _: Dataset, rules: TokenRules, words: tuple[str, ...], texts: tuple[str, ...]
+) -> Sequences:
+    """By the words and not the Vocabulary, which each run that fine-tunes loads afresh."""
+    return Vocabulary(rules, words).encode(texts)
 
 
 def _fine_tune_encoder(task: Task) -> Fitted:

@@ -35,3 +35,11 @@ def test_a_file_that_names_a_function_to_run_is_refused(tmp_path):
     skops.io.dump({"features": print}, tmp_path / FILE)
     with pytest.raises(IcodleError, match="may run code"):
         BaselineScorer.load(tmp_path)
+
+
+def test_majority_flags_nothing_where_most_rows_have_no_label(fit, tmp_path):
+    rows = [f"text {n},{label}" for n, label in enumerate(["none"] * 4 + ["rain", "sun"] * 3)]
+    (tmp_path / "rows.csv").write_text("\n".join(["text,label", *rows]))
+    data = dict.fromkeys(["train", "dev", "test"], "rows.csv")
+    outputs = fit(settings("majority", data=data)).model.predict(["text 9"])
+    assert outputs["score"][0] > 0.5 and not outputs["flagged"][0]

@@ -57,6 +57,19 @@ def test_files_travel_once_to_each_worker_and_are_removed_after(tmp_path, addres
     assert not list(disks.rglob("rows.csv"))
 
 
+def test_an_encoder_folder_travels_too(tmp_path, address, disks):
+    def read(plan):
+        return Path(plan.experiment.embedding.source.partition("hf:")[2], "config.json").resolve(
+            True
+        )
+
+    (tmp_path / "bert").mkdir()
+    (tmp_path / "bert" / "config.json").touch()
+    plan = read_plan(write_experiment(tmp_path, embedding={"source": "hf:bert"}))
+    with open_executor(address, 1) as executor:
+        assert dict(executor.map(read, [plan]))[0].is_relative_to(disks)
+
+
 def test_heartbeats_leave_alone_the_random_numbers_that_seed_a_network(address):
     def undisturbed(_):
         before = random.getstate()

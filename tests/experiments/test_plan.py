@@ -160,3 +160,18 @@ def test_a_setting_that_contradicts_start_from_is_refused(read, change):
 )
 def test_our_own_experiments_are_valid(path):
     assert read_plan(path).experiment.data.train
+
+
+def test_an_encoder_folder_is_relative_to_the_file_and_written_so(read, tmp_path, monkeypatch):
+    for folder in ("bert", "shell/owner/name", "model"):
+        (tmp_path / folder).mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "shell")
+    assert read(DATA + "embedding: {source: hf:owner/name}").embedding.source == "hf:owner/name"
+    typed = read(DATA, "embedding.source=hf:owner/name")
+    assert typed.embedding.source == f"hf:{tmp_path / 'shell/owner/name'}"
+
+    experiment = read(DATA + "embedding: {source: hf:bert}")
+    assert experiment.embedding.source == f"hf:{tmp_path / 'bert'}"
+    write_experiment(experiment, written := tmp_path / "model/experiment.yaml")
+    assert "hf:../bert" in written.read_text()
+    assert read_plan(written).experiment == experiment

@@ -2,8 +2,6 @@
 
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -12,8 +10,6 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
-from icodle.data.labels import NONE, main_class
-from icodle.data.rows import Row
 from icodle.evaluation.destination import write
 from icodle.evaluation.metrics import Evaluation, evaluate, measure
 from icodle.experiments.model_types import fitter
@@ -61,8 +57,6 @@ def outcome_of(plan: Plan) -> Outcome:
     fitter(experiment.model)  # Importing its libraries is no part of the training time.
     result = run(experiment)
     model, dataset = result.model, result.dataset
-    if experiment.model.type == "majority":
-        model = _always_commonest(model, dataset.train)
     most = TIMED_ENCODER_TEXTS if experiment.embedding.contextual else TIMED_TEXTS
     texts = [row.text for row in dataset.test[:: len(dataset.test) // most + 1]]
     return Outcome(
@@ -81,14 +75,6 @@ def _without_detector(model: Model) -> Model:
     if not model.detector:
         return model
     return replace(model, detector=None, manifest=structs.replace(model.manifest, risk="none"))
-
-
-def _always_commonest(model: Model, train: Sequence[Row]) -> Model:
-    """A threshold that is chosen for F1 would flag every text, however common "none" is."""
-    ((commonest, _),) = Counter(map(main_class, train)).most_common(1)
-    model = _without_detector(model)
-    thresholds = structs.replace(model.manifest.thresholds, flag=float(commonest == NONE))
-    return replace(model, manifest=structs.replace(model.manifest, thresholds=thresholds))
 
 
 def _cost(model: Model, texts: list[str]) -> Cost:

@@ -6,9 +6,9 @@ from pathlib import Path
 from icodle import progress
 from icodle.data.dataset import load_dataset
 from icodle.experiments.comparison.combinations import Combination
-from icodle.experiments.comparison.identity import run_key
 from icodle.experiments.comparison.outcomes import Outcome, outcome_of, restore, store, timed
 from icodle.experiments.executors import Failure, open_executor
+from icodle.experiments.identity import run_key
 from icodle.experiments.plan import Plan
 
 Results = list[list[Outcome | Failure]]

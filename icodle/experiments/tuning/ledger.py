@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from icodle.data.dataset import load_dataset
-from icodle.experiments.comparison.identity import run_key
+from icodle.experiments.identity import run_key
 from icodle.experiments.schema import Experiment
 from icodle.experiments.tuning.settings import METRICS
 from icodle.files import fingerprint, staged, write_json

@@ -97,9 +97,6 @@ class Trials:
     def _plans(self, trials: list[Trial], started: list[tuple[Trial, str]]) -> Iterator[Plan]:
         """The runs that the ledger lacks, for as long as there is time."""
         runs = [(trial, key) for trial in trials if not trial.finished for key in trial.runs]
-        if self.deadline == math.inf:
-            # Fold by fold, workers keep their prepared data; but no trial is whole until the last.
-            runs.sort(key=lambda run: run[0].runs[run[1]].fold or ())
         for trial, key in runs:
             if trial.failure:
                 continue

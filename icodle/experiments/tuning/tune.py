@@ -9,6 +9,7 @@ from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from icodle import progress
 from icodle.errors import IcodleError
+from icodle.evaluation.destination import REPORT, claim
 from icodle.experiments.executors import Executor, Failure, open_executor
 from icodle.experiments.plan import Plan, write_experiment
 from icodle.experiments.tuning.space import Space, read_space, shown
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 DEFAULT_MINUTES = 10
 """The budget of a search with no `tune:` block."""
 LEDGER = "finished-runs"
-_OUTPUTS = ("trials.csv", "report.html", "best.yaml", "figures", "model")
+_OUTPUTS = ("trials.csv", REPORT, "best.yaml", "figures", "model")
 
 
 def tune(
@@ -92,9 +93,7 @@ def _conclude(trials: "Trials", winner: "Trial", space: Space, out: Path) -> lis
 
 def _claim(out: Path) -> AcquireReturnProxy:
     """The folder must be free, or that of an earlier search which has ended."""
-    taken = [name for name in _OUTPUTS if (out / name).exists()]
-    if taken and not (out / LEDGER).is_dir():
-        raise IcodleError(f"{out / taken[0]}: no search wrote this. Give another --out.")
+    claim(out, LEDGER, _OUTPUTS, quotes_text=False)
     (out / LEDGER).mkdir(parents=True, exist_ok=True)
     try:
         return FileLock(out / LEDGER / "lock", blocking=False).acquire()

@@ -6,7 +6,7 @@ from icodle.data.dataset import Dataset
 from icodle.data.labels import LabelSet
 from icodle.errors import IcodleError
 from icodle.experiments.comparison.combinations import combinations
-from icodle.experiments.comparison.identity import run_key
+from icodle.experiments.identity import run_key
 from icodle.experiments.plan import read_plan
 
 SHIPPED = sorted((Path(__file__).parents[3] / "experiments").glob("*.yaml"))
@@ -83,3 +83,17 @@ def test_changed_data_or_vectors_make_a_new_run(rows, tmp_path):
     assert keys(row) == before != keys(row, content="two")
     (tmp_path / "v.txt").write_text("a 1 2\nb 3 4\n")
     assert keys(row) != before
+
+
+@pytest.mark.parametrize(
+    ("model", "changes"),
+    [("history", True), ("holographic, distortions: true", True), ("holographic", False)],
+)
+def test_a_new_bundled_model_makes_new_runs_of_those_that_use_it(
+    rows, tmp_path, monkeypatch, model, changes
+):
+    row = rows(f"model: {{type: {model}}}")[0]
+    before = keys(row)
+    (tmp_path / "icodle.json").write_text("{}")
+    monkeypatch.setattr("icodle.experiments.identity.BUNDLED", tmp_path)
+    assert (keys(row) != before) == changes

@@ -190,7 +190,7 @@ def test_epochs_and_batch_size_are_tuned_the_best_epoch_is_kept_and_networks_are
 
 def test_other_peoples_files_are_not_overwritten(tmp_path):
     (tmp_path / "report.html").write_text("mine")
-    with pytest.raises(IcodleError, match=r"report\.html: no search wrote this"):
+    with pytest.raises(IcodleError, match=r"report\.html: this would be overwritten"):
         tune(read_plan(write_experiment(tmp_path)), tmp_path)
 
 

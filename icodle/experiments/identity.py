@@ -24,10 +24,17 @@ def run_key(experiment: Experiment, dataset: Dataset) -> str:
         if isinstance(teacher, dict):
             teacher = teacher.get("embedding", {}).get("source", "bundled")
         sources += [teacher, *distillation.unlabelled]
-    if dataset.labels.are_forms and experiment.risk == "bundled":
+    if _uses_bundled(experiment, dataset):
         sources.append("bundled")
     states = [_state(source) for source in sources if source]
     return fingerprint(settings, dataset.hashes, states, _versions())
+
+
+def _uses_bundled(experiment: Experiment, dataset: Dataset) -> bool:
+    """As a risk detector, as a feature of a post, or for a history's pseudo-labels."""
+    model = experiment.model
+    scores_posts = getattr(model, "distortions", False) or getattr(model, "distortion_weight", 0)
+    return bool(scores_posts) or (dataset.labels.are_forms and experiment.risk == "bundled")
 
 
 def _effective(experiment: Experiment) -> dict[str, Any]:
