@@ -10,23 +10,26 @@ text:
 embedding:
   source: ../embeddings/explosion.300d.bin
   width: 64
-  words: 6000
+  words: 12000
 model:
   type: cnn
-  filter_widths: [3]
-  filters: 96
-  levels: 3
-  hidden: 128
+  dilations: [1, 2, 4, 8]
+  filter_widths: [1]
+  filters: 256
+  hidden: 256
   dropout: 0.05
   spatial_dropout: 0.05
 training:
-  epochs: 12
-  patience: 12
+  epochs: 8
+  patience: 8
   batch_size: 2048
-  learning_rate: 0.003
-  vector_learning_rate: 0.002
+  learning_rate: 0.005
+  vector_learning_rate: 0.003
   schedule: decay
   balance: 0
+thresholds:       # Chosen on dev: few false alarms for distortions, and few misses for risk.
+  flag: 0.55
+  risk: 0.15
 distillation:
   teacher:
     embedding: {source: "hf:FacebookAI/roberta-large"}

@@ -41,7 +41,14 @@ ROWS = [(text, label) for label, texts in THOUGHTS.items() for text in texts]
 TEXTS = [text for text, _ in ROWS]
 RATES = {"learning_rate": 0.03, "vector_learning_rate": 0.03}
 TINY = {
-    "cnn": {"type": "cnn", "filters": 12, "filter_widths": [2, 5], "levels": 2, "dropout": 0},
+    "cnn": {
+        "type": "cnn",
+        "filters": 12,
+        "filter_widths": [2, 5],
+        "dilations": [2],
+        "levels": 2,
+        "dropout": 0,
+    },
     "lstm": {"type": "lstm", "units": 12, "dropout": 0, "spatial_dropout": 0},
     "transformer": {"type": "transformer", "dropout": 0},
 }

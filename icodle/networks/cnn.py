@@ -18,6 +18,8 @@ class CnnSettings(NetworkSettings):
     filter_widths: Annotated[OneOrMore[Width], Field(min_length=1)] = (2, 3, 4, 5)
     filters: Size = 100
     """For each width."""
+    dilations: tuple[Width, ...] = ()
+    """Residual convolutions of width 3 that come first, and give each word its context."""
     levels: Annotated[int, Field(ge=0, le=8)] = 0
     """Further convolutions, each over half as many positions, which see ever longer phrases."""
     spatial_dropout: Rate = 0.2
@@ -31,6 +33,8 @@ def encode(vectors: "KerasTensor", mask: "KerasTensor", settings: CnnSettings) -
     from icodle.networks.layers import Convolution, Halve
 
     vectors = layers.SpatialDropout1D(settings.spatial_dropout)(vectors)
+    for dilation in settings.dilations:
+        vectors += ops.relu(Convolution(vectors.shape[-1], 3, dilation)(vectors, mask))
     each = [Convolution(settings.filters, width)(vectors, mask) for width in settings.filter_widths]
     maps = ops.concatenate(each, axis=2)
     pooled = [ops.max(maps, axis=1)]

@@ -57,13 +57,13 @@ class Mask(keras.layers.Layer):
 class Convolution(keras.layers.Layer):
     """(batch, tokens, width) and its mask -> (batch, tokens, filters), far below zero on padding.
 
-    TensorFlow's own convolution is the faster there. Elsewhere it is one product of matrices,
-    which takes in the bias and the mask too, and so spares ONNX Runtime several passes.
+    TensorFlow's own convolution is the faster there, undilated. Otherwise it is one product
+    of matrices, which takes in the bias and the mask too, and so saves several passes.
     """
 
-    def __init__(self, filters: int, width: int) -> None:
+    def __init__(self, filters: int, width: int, dilation: int = 1) -> None:
         super().__init__()
-        self.filters, self.width = filters, width
+        self.filters, self.width, self.dilation = filters, width, dilation
         self.as_product = not ON_TENSORFLOW
 
     def build(self, vectors_shape: tuple, present_shape: tuple) -> None:
@@ -75,11 +75,12 @@ class Convolution(keras.layers.Layer):
 
     def call(self, vectors: Any, present: Any) -> Any:
         padding = (present - 1) * FAR_BELOW
-        if not self.as_product:
+        if not self.as_product and self.dilation == 1:
             return ops.conv(vectors, self.kernel, padding="same") + self.bias + padding
-        reach = self.width - 1
+        reach = (self.width - 1) * self.dilation
         padded = ops.pad(vectors, [[0, 0], [reach // 2, reach - reach // 2], [0, 0]])
-        shifted = [padded[:, start : start - reach or None] for start in range(self.width)]
+        starts = range(0, reach + 1, self.dilation)
+        shifted = [padded[:, start : start - reach or None] for start in starts]
         rows = [
             ops.reshape(self.kernel, (-1, self.filters)),
             self.bias[None],
