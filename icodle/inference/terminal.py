@@ -97,11 +97,10 @@ def _summary(model: Model, analysis: Analysis) -> str:
         return f'May be like the data labelled "{analysis.candidates[0]}" ({chance:.0%})'
     if not model.manifest.has_none:
         return f"{describe(analysis)} ({max(analysis.probabilities.values()):.0%})"
+    marked = sum(sentence.flagged for sentence in analysis.sentences)
+    if marked > 1:
+        return f"{marked} of {len(analysis.sentences)} sentences are marked."
     if analysis.flagged:
-        return (
-            f"May show {describe(analysis)} ({analysis.score:.0%})"
-            if analysis.label
-            else (f"May show something, but {describe(analysis)} ({analysis.score:.0%})")
-        )
-    marked = any(sentence.flagged for sentence in analysis.sentences)
-    return "Nothing stands out" + (" in the whole, but see the marks." if marked else ".")
+        shown = describe(analysis) if analysis.label else f"something, but {describe(analysis)}"
+        return f"May show {shown} ({analysis.score:.0%})"
+    return "Nothing stands out" + (" in the whole, but see the mark." if marked else ".")
