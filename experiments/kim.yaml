@@ -12,6 +12,7 @@ text:
   min_count: 1    # As in the paper. A model that you share should keep the default.
 embedding:
   source: word2vec-google-news-300
+  words: 100000   # He had a vector for nearly every word of the test rows.
 model:
   type: cnn
   filter_widths: [3, 4, 5]
