@@ -1,6 +1,8 @@
 """Loading a model folder, which runs no code from it."""
 
 import os
+import sys
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -33,7 +35,7 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
     manifest = read_manifest(path)
     check_files(path, manifest)
     module, name = SCORERS[manifest.kind]
-    with muted():
+    with nullcontext() if module in sys.modules else muted():
         kind = getattr(import_module(module), name)
     scorer: Scorer = kind.load(path)
     detector = OnnxScorer.load(path / DETECTOR_FOLDER) if manifest.risk == "detector" else None
