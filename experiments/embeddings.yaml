@@ -13,4 +13,4 @@ compare:
     - ../embeddings/explosion.300d.bin
     - hf:sentence-transformers/all-MiniLM-L6-v2
   model.type: [logistic, cnn, lstm]
-  seed: [1]    # List more to average over them; each adds about a quarter of an hour on two cores.
+  seed: [1]    # List more to average over them; each adds about 20 minutes on two cores.
