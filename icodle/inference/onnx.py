@@ -14,7 +14,6 @@ from icodle.text import vocabulary
 
 FILE = "network.onnx"
 BATCH_TOKENS = 2_048
-BLOCK_TEXTS = 4_096
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 
 
@@ -27,7 +26,7 @@ class OnnxScorer:
         self.folder = folder
         self.vocabulary = vocabulary.Vocabulary.load(folder)
         options = onnxruntime.SessionOptions()
-        # The batches are too small to share out, so each core takes whole blocks of texts.
+        # The batches are too small to share out, so each core takes whole batches.
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(
@@ -35,17 +34,18 @@ class OnnxScorer:
         )
 
     def logits(self, texts: Sequence[str]) -> np.ndarray:
-        if len(texts) <= BLOCK_TEXTS:
-            return self._block(texts)
-        blocks = [texts[start : start + BLOCK_TEXTS] for start in range(0, len(texts), BLOCK_TEXTS)]
-        with ThreadPoolExecutor(CORES) as pool:
-            return np.concatenate(list(pool.map(self._block, blocks)))
-
-    def _block(self, texts: Sequence[str]) -> np.ndarray:
+        # Tokenising holds the interpreter's lock, which would stall the threads, so it goes first.
         ids = self.vocabulary.encode(texts)
         batches = list(ids.batches(BATCH_TOKENS))
-        logits = [self._session.run(None, {"ids": ids.padded(rows)})[0] for rows in batches]
-        return np.concatenate(logits)[np.concatenate(batches).argsort()]
+
+        def run(rows: np.ndarray) -> np.ndarray:
+            return self._session.run(None, {"ids": ids.padded(rows)})[0]
+
+        if len(batches) == 1:
+            return run(np.arange(len(ids)))
+        with ThreadPoolExecutor(CORES) as pool:
+            logits = np.concatenate(list(pool.map(run, batches)))
+        return logits[np.concatenate(batches).argsort()]
 
     def save(self, folder: Path) -> None:
         for name in self.FILES:
