@@ -22,6 +22,7 @@ from icodle.text.sequences import Sequences
 CHUNK = 256
 """A longer text is read in chunks of this many tokens, so that none of it is cut off."""
 FOLDER = "encoder"
+_POOLINGS = ("mean", "first")
 
 
 class Chunked(keras.layers.Layer):
@@ -82,11 +83,11 @@ class Encoder:
         return Sequences.of(rows)
 
     def token_vectors(self, texts: Sequence[str]) -> Sequences:
-        return Sequences.of(self._vectors(texts, "tokens"))
+        return Sequences.of(self._vectors(texts, pooled=False))
 
     def pooled(self, texts: Sequence[str], pooling: str = "mean") -> np.ndarray:
         """(texts, width): the mean over all tokens, or over the first token of each chunk."""
-        return np.concatenate(self._vectors(texts, pooling), dtype=np.float32)
+        return np.stack(self._vectors(texts, pooled=True))[:, _POOLINGS.index(pooling)]
 
     def static_vectors(self, words: list[str], frequent: int) -> Vectors:
         """The encoder's commonest whole words and `words`, each encoded alone."""
@@ -94,10 +95,11 @@ class Encoder:
         every = list(dict.fromkeys([*[p for p in pieces if p.isalpha()][:frequent], *words]))
         return Vectors(every, self.pooled(every))
 
-    def _vectors(self, texts: Sequence[str], pooling: str) -> list[np.ndarray]:
+    def _vectors(self, texts: Sequence[str], *, pooled: bool) -> list[np.ndarray]:
+        """For each text, a row for each token, or else for each pooling: both come of one pass."""
         if not self.cache_name:
-            return self._compute(texts, pooling)
-        path = cache_folder("encodings") / f"{fingerprint(self.cache_name, pooling, CHUNK)}.sqlite"
+            return self._compute(texts, pooled)
+        path = cache_folder("encodings") / f"{fingerprint(self.cache_name, pooled, CHUNK)}.sqlite"
         keys = [fingerprint(text) for text in texts]
         with closing(sqlite3.connect(path, timeout=600)) as cache:
             cache.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, data BLOB)")
@@ -110,21 +112,22 @@ class Encoder:
             waiting = sorted(new, key=lambda key: len(new[key]))
             for start in progress.track(range(0, len(waiting), 256), "Encoding"):
                 batch = waiting[start : start + 256]
-                vectors = self._compute([new[key] for key in batch], pooling)
+                vectors = self._compute([new[key] for key in batch], pooled)
                 with cache:
                     rows = zip(batch, map(np.ndarray.tobytes, vectors), strict=True)
                     cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
             blobs = (stored("data", key)[0] for key in keys)
             return [np.frombuffer(blob, np.float32).reshape(-1, self.width) for blob in blobs]
 
-    def _compute(self, texts: Sequence[str], pooling: str) -> list[np.ndarray]:
+    def _compute(self, texts: Sequence[str], pooled: bool) -> list[np.ndarray]:
         ids = self.encode(texts)
         results: list = [None] * len(texts)
         for rows, batch in apply(self.network, ids):
             for row, padded in zip(rows, batch, strict=True):
-                vectors = padded[: ids.lengths[row] : CHUNK if pooling == "first" else 1]
-                keep = pooling == "tokens"
-                results[row] = vectors.copy() if keep else vectors.mean(axis=0, keepdims=True)
+                tokens = padded[: ids.lengths[row]]
+                results[row] = np.array(
+                    [tokens.mean(0), tokens[::CHUNK].mean(0)] if pooled else tokens
+                )
         return results
 
     def save(self, folder: Path) -> None:
@@ -153,7 +156,7 @@ def fetch_encoder(source: str, **options: Any) -> Encoder:
     """A fresh copy of `hf:OWNER/NAME`, or of `hf:FOLDER` with an absolute path."""
     name = source.removeprefix("hf:")
     try:
-        return _from_preset(name if Path(name).is_absolute() else f"hf://{name}", **options)
+        encoder = _from_preset(name if Path(name).is_absolute() else f"hf://{name}", **options)
     except IcodleError:
         raise
     except Exception as error:  # The hub's client, its HTTP library and keras-hub all differ.
@@ -162,6 +165,10 @@ def fetch_encoder(source: str, **options: Any) -> Encoder:
             f"{source}: could not load this encoder ({reason}). It must be a BERT, DistilBERT or "
             "RoBERTa model on huggingface.co, with safetensors weights."
         ) from None
+    if getattr(encoder.tokenizer, "lowercase", False):
+        # An uncased BERT has no word with an accent, but keras-hub would leave them on.
+        encoder.tokenizer.strip_accents = True
+    return encoder
 
 
 @lru_cache(maxsize=1)

@@ -42,6 +42,11 @@ def test_pooled_vectors_follow_meaning(encoder):
     assert dog @ puppy > 2 * abs(dog @ tax)
 
 
+def test_an_uncased_encoder_reads_a_word_with_an_accent(encoder):
+    accented, plain = encoder.encode(["A naïve Café owner", "a naive cafe owner"])
+    assert accented.tolist() == plain.tolist()
+
+
 def test_the_graph_cuts_a_text_into_the_same_chunks_and_drops_nothing(encoder):
     import tensorflow as tf
 
