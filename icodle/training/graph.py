@@ -1,13 +1,10 @@
 """A model as a TensorFlow graph, from raw text to verdicts."""
 
-import inspect
 from collections.abc import Callable
-from typing import Any
 
 import keras
 import tensorflow as tf
 
-from icodle.embeddings.encoder import CHUNK
 from icodle.inference.manifest import Manifest
 from icodle.inference.verdicts import verdicts, with_detector
 from icodle.networks.layers import prepare_export
@@ -15,6 +12,7 @@ from icodle.networks.scorers import EncoderScorer, WordScorer
 from icodle.scoring import NO_WORDS
 from icodle.text.rules import WORD, TokenRules
 from icodle.text.vocabulary import UNKNOWN_MARK, UNKNOWN_WORD, Vocabulary
+from icodle.training.piece_ids import PieceIds
 
 BATCH_TOKENS = 4_096
 
@@ -46,33 +44,6 @@ class WordIds(tf.Module):
         spelt = tf.gather(tokens.with_values(ids), positions)
         splits = tf.gather(spelt.row_splits, chunks.row_splits)
         return tf.RaggedTensor.from_row_splits(spelt.values, splits, validate=False)
-
-
-class PieceIds(tf.Module):
-    """The graph's twin of `Encoder.encode`."""
-
-    def __init__(self, tokenizer: Any) -> None:
-        self.tokenizer = tokenizer
-        with tf.init_scope():  # keras-hub makes its lookup tables on first use.
-            tokenizer._maybe_initialized_tf()
-        held = [*vars(tokenizer).values(), *vars(getattr(tokenizer, "cache", self)).values()]
-        self.tables = [
-            each
-            for each in held
-            if isinstance(each, tf.lookup.StaticHashTable | tf.lookup.experimental.MutableHashTable)
-        ]
-
-    def __call__(self, texts: tf.Tensor) -> tf.RaggedTensor:
-        start, end = self.tokenizer.start_token_id, self.tokenizer.end_token_id
-        # The public method wraps this one, and would pin its ops to the CPU.
-        tokenize = inspect.unwrap(type(self.tokenizer)._tokenize_tf)
-        pieces = tf.cast(tokenize(self.tokenizer, texts), tf.int32)
-        ids = tf.concat([pieces, tf.fill([tf.size(texts), 1], end)], axis=1)
-        begins_chunk = tf.ragged.range(ids.row_lengths()).values % (CHUNK - 1) == 0
-        pairs = tf.stack([tf.fill(tf.shape(ids.values), start), ids.values], axis=1)
-        kept = tf.stack([begins_chunk, tf.ones_like(begins_chunk)], axis=1)
-        rows = tf.stack([ids.value_rowids()] * 2, axis=1)
-        return tf.RaggedTensor.from_value_rowids(pairs[kept] + 1, rows[kept], ids.nrows())
 
 
 class Logits(tf.Module):
