@@ -1,8 +1,8 @@
 """The token rules: one table that both Python and the TensorFlow graph apply.
 
 Patterns keep to the syntax that RE2 and `re` share, and list their characters, since the two
-disagree about Unicode classes. No pattern looks across a space, so each run of non-space
-characters can be tokenised alone and remembered.
+disagree about Unicode classes. No pattern looks across a space, or between a plain mark and an
+ASCII letter or digit, so the chunks between such places can be tokenised alone and remembered.
 """
 
 import re
@@ -12,6 +12,7 @@ from functools import cached_property
 LETTERS = "a-zA-Z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\uac00-\ud7a3"
 WORD = f"[{LETTERS}\u3040-\u9fff]"
 """Matches somewhere in a token that is a word, and not a number, mark or emoji."""
+PLAIN_MARKS = '.,!?;:"()[]*/-'
 
 Rule = tuple[str, str]
 
@@ -62,13 +63,16 @@ class TokenRules:
     def _compiled(self) -> list[tuple[re.Pattern[str], str]]:
         return [(re.compile(pattern, re.ASCII), new) for pattern, new in self.table]
 
-    def tokenize(self, texts: list[str]) -> list[list[str]]:
-        """Each rule runs once over all the texts, which is far quicker than text by text."""
-        lines = "\n".join([text.replace("\n", " ") for text in texts]).replace("\0", " ")
+    def apply(self, lines: str) -> str:
+        """Each line's tokens, between spaces. Many lines at once are far quicker than singly."""
         if self.lowercase:
             lines = lines.lower()
         for pattern, replacement in self._compiled:
             lines = pattern.sub(replacement, lines)
+        return lines
+
+    def tokenize(self, texts: list[str]) -> list[list[str]]:
+        lines = self.apply("\n".join([t.replace("\n", " ") for t in texts]).replace("\0", " "))
         return [line.split() for line in lines.split("\n")] if texts else []
 
 

@@ -26,6 +26,12 @@ class Sequences:
         for start, length in zip(self.starts, self.lengths, strict=True):
             yield self.values[start : start + length]
 
+    def joined(self, rows: np.ndarray) -> np.ndarray:
+        """The values of these rows, end to end."""
+        lengths = self.lengths[rows]
+        jumps = np.repeat(self.starts[rows] + lengths - np.cumsum(lengths), lengths)
+        return self.values[jumps + np.arange(len(jumps))]
+
     def padded(self, rows: np.ndarray, width: int = 0) -> np.ndarray:
         """(rows, tokens, ...), with zeros after each text's end."""
         lengths = self.lengths[rows]

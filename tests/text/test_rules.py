@@ -4,16 +4,25 @@ import subprocess
 import sys
 from functools import cache
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from icodle.text.rules import token_rules
-from icodle.text.vocabulary import UNKNOWN_MARK, UNKNOWN_WORD, Vocabulary, is_word, shared_terms
+from icodle.text.rules import PLAIN_MARKS, token_rules
+from icodle.text.vocabulary import (
+    RESERVED,
+    UNKNOWN_MARK,
+    UNKNOWN_WORD,
+    Vocabulary,
+    is_word,
+    shared_terms,
+)
 
 PIECES = ["don", "DON", "'t", "’T", "t", "i", "I", "'m", "won", "can", "it", "'s", "you", "re"]
 PIECES += ["É", "e\u0301", "İ", "ß", "Σ", "ΟΔΟΣ", "â€™", "â€", "😀", "👍🏽", "日本", "3", "_", "-"]
 PIECES += [" ", "\n", "\r", "\0", "\x1c", "\x85", "\xa0", "\u2028", "\u200d", "..", "!?", "<word>"]
+PIECES += [*PLAIN_MARKS, "<padding>", "eightish", "eightishly"]
 TEXTS = st.lists(
     st.lists(st.sampled_from(PIECES) | st.characters(exclude_categories=["Cs", "Cn"])).map("".join),
     max_size=6,
@@ -78,11 +87,11 @@ def test_half_a_surrogate_pair_is_an_unknown_mark():
     assert ids.tolist() == [UNKNOWN_MARK]
 
 
-def test_ids_hold_in_a_vocabulary_of_many_words():
+def test_ids_hold_over_many_words_and_many_texts():
     vocabulary = Vocabulary(token_rules(), [f"w{number}" for number in range(70_000)])
-    words = ["w29", "w55293", "w56400", "w69999"]
-    [ids] = vocabulary.encode([" ".join(words)])
-    assert [vocabulary.words[each] for each in ids] == words
+    rows = np.random.default_rng(0).integers(70_000, size=(9_000, 8))
+    found = vocabulary.encode([" ".join(f"w{number}" for number in row) for row in rows])
+    assert np.array_equal(list(found), rows + len(RESERVED))
 
 
 def test_a_term_counts_once_for_each_writer():
