@@ -1,6 +1,7 @@
 # Rebuilds the bundled model: a RoBERTa-large teacher, distilled into a small CNN.
 name: bundled
 risk: learn
+quantize: true
 data:
   train: [corpus, ../data/benchmark/train.jsonl]
   dev: [corpus, ../data/benchmark/dev.jsonl]

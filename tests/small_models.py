@@ -49,6 +49,7 @@ TINY = {
         "levels": 2,
         "dropout": 0,
     },
+    "quantized": {"filters": 12, "filter_widths": [1, 2, 5], "dilations": [1, 3], "dropout": 0},
     "lstm": {"type": "lstm", "units": 12, "dropout": 0, "spatial_dropout": 0},
     "transformer": {"type": "transformer", "dropout": 0},
 }
@@ -106,7 +107,7 @@ def trained(tmp_path_factory, request):
 
     @cache
     def train(kind):
-        home, written = tmp_path_factory.mktemp(kind), settings(kind)
+        home, written = tmp_path_factory.mktemp(kind), settings(kind, quantize=kind == "quantized")
         if kind == "transformer":
             written["embedding"] = {"source": request.getfixturevalue("tiny_encoder")}
             written["training"] |= {"learning_rate": 0.01}

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from msgspec import structs
 
@@ -31,6 +32,11 @@ from icodle.training.examples import Examples, make_examples
 from icodle.training.export import save_model
 from icodle.training.fitted import Fitted, Task
 from icodle.training.reuse import per_dataset
+
+if TYPE_CHECKING:
+    from icodle.networks.scorers import WordScorer
+
+QUANTIZING_SAMPLE = 10_000
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,9 @@ def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
     if experiment.distillation:
         task = _distil(experiment, task)
     fitted = fit(task)
+    if experiment.quantize:
+        sample = task.train.texts[:: 1 + len(task.train) // QUANTIZING_SAMPLE]
+        fitted = replace(fitted, scorer=cast("WordScorer", fitted.scorer).quantized(sample))
     seconds = time.perf_counter() - began
     model = calibrated_model(experiment, task, fitted)
     return Run(experiment, dataset, model, fitted, seconds, task.train.unused)

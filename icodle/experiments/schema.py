@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from icodle.data.settings import DataSettings
 from icodle.embeddings.settings import EmbeddingSettings
@@ -31,6 +31,8 @@ class Experiment(Settings):
     start_from: Source | None = None
     """`bundled` or a model folder to fine-tune, with its text rules, vectors and architecture."""
     distillation: DistillationSettings | None = None
+    quantize: bool = False
+    """After training, round a CNN to 8 bits, which predicts faster on a CPU."""
     risk: Literal["bundled", "learn"] = "bundled"
     """A model of the ten forms gets the bundled risk detector, or learns from a `risk` column."""
     compare: dict[str, Annotated[OneOrMore[Any], Field(min_length=1)]] = Field(default_factory=dict)
@@ -39,6 +41,21 @@ class Experiment(Settings):
     """Dotted keys and their values, which `icodle tune` searches in this order."""
     search: SearchSettings = Field(SearchSettings(), exclude=True)
     """How `icodle tune` searches, and scores its trials."""
+
+    @field_validator("quantize")
+    @classmethod
+    def _can_be_quantized(cls, quantize: bool, info: ValidationInfo) -> bool:
+        model, embedding = info.data.get("model"), info.data.get("embedding")
+        if not (quantize and model and embedding):
+            return quantize
+        if (
+            model.type != "cnn"
+            or model.activation != "relu"
+            or model.levels
+            or embedding.contextual
+        ):
+            raise ValueError("needs a CNN over word vectors, with relu and no levels. Remove it")
+        return True
 
     @property
     def search_folds(self) -> int | None:

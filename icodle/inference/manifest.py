@@ -11,10 +11,11 @@ Probability = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class Platt(msgspec.Struct, frozen=True):
-    """probability = sigmoid(scale * logit + bias)."""
-
     scale: float = 1.0
     bias: float = 0.0
+
+    def log_odds(self, logits: Any) -> Any:
+        return self.scale * logits + self.bias
 
 
 class Calibration(msgspec.Struct, frozen=True):

@@ -45,7 +45,10 @@ class OnnxScorer:
             return run(np.arange(len(ids)))
         with ThreadPoolExecutor(CORES) as pool:
             logits = np.concatenate(list(pool.map(run, batches)))
-        return logits[np.concatenate(batches).argsort()]
+        # With whole columns side by side, NumPy is far quicker at a sum or maximum of each row.
+        ordered = np.empty_like(logits, order="F")
+        ordered[np.concatenate(batches)] = logits
+        return ordered
 
     def save(self, folder: Path) -> None:
         for name in self.FILES:

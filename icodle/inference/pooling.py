@@ -25,7 +25,7 @@ def pool_sentences(logits: np.ndarray, counts: np.ndarray, manifest: Manifest) -
     pooled = np.maximum.reduceat(evidence, starts)
 
     platt = manifest.calibration.score
-    hazards = np.logaddexp(0, platt.scale * evidence[:, ANY] + platt.bias)
+    hazards = np.logaddexp(0, platt.log_odds(evidence[:, ANY]))
     hazard = np.add.reduceat(hazards * (score >= manifest.thresholds.flag), starts)
     some = hazard > 0
     odds = hazard[some] + np.log(-np.expm1(-hazard[some]))

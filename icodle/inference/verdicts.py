@@ -16,7 +16,7 @@ def with_detector(xp: Any, own: Any, detector: Any) -> Any:
 
 
 def probability(xp: Any, logit: Any, platt: Platt) -> Any:
-    return 1 / (1 + xp.exp(xp.minimum(-platt.bias - platt.scale * logit, 80.0)))
+    return 1 / (1 + xp.exp(xp.minimum(-platt.log_odds(logit), 80.0)))
 
 
 def softmax(xp: Any, logits: Any) -> Any:

@@ -1,7 +1,7 @@
 """The part of a network that lies above the token vectors."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import keras
@@ -25,11 +25,26 @@ def features(
     return layers.Dense(settings.hidden, settings.activation)(pooled) if settings.hidden else pooled
 
 
+@dataclass(frozen=True)
+class Steps:
+    """What 1 stands for in a quantized CNN: in each dimension of a token, and in each feature."""
+
+    vectors: list[float]
+    features: list[float]
+
+
 @dataclass(frozen=True, eq=False)
 class Head:
     settings: NetworkSettings
     network: keras.Model
     """Vectors and their mask -> (batch, 2 + labels) logits, in the order of `icodle.scoring`."""
+    steps: Steps | None = None
+    """Set where a CNN predicts in 8 bits. Its weights stay as trained, for fine-tuning."""
+
+    @property
+    def pooled(self) -> keras.KerasTensor:
+        """The architecture's own output, after the activation."""
+        return next(each for each in self.network.layers if type(each) is layers.Activation).output
 
     @classmethod
     def new(cls, settings: NetworkSettings, width: int, labels: int) -> "Head":
@@ -50,7 +65,7 @@ class Head:
     def save(self, folder: Path) -> None:
         width, labels = self.network.input_shape[0][-1], self.network.output_shape[-1] - 2
         shape = {"settings": self.settings.model_dump(), "width": width, "labels": labels}
-        write_json(folder / SHAPE_FILE, shape)
+        write_json(folder / SHAPE_FILE, shape | {"steps": self.steps})
         np.savez(folder / WEIGHTS_FILE, *self.network.get_weights())
 
     @classmethod
@@ -60,4 +75,4 @@ class Head:
         head = cls.new(kind(**shape["settings"]), shape["width"], shape["labels"])
         with np.load(folder / WEIGHTS_FILE) as weights:
             head.network.set_weights(list(weights.values()))
-        return head
+        return replace(head, steps=Steps(**shape["steps"])) if shape.get("steps") else head

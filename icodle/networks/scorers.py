@@ -1,7 +1,7 @@
 """Trained networks, run by Keras."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
@@ -14,6 +14,7 @@ from icodle.embeddings.encoder import Encoder
 from icodle.embeddings.table import WordTable
 from icodle.networks.head import Head
 from icodle.networks.layers import Familiarity, Lookup
+from icodle.networks.quantized import QuantizedCnn, measure_steps
 from icodle.scoring import assume_familiar
 
 
@@ -29,12 +30,21 @@ class WordScorer:
     def network(self) -> keras.Model:
         """Token ids -> a scorer's whole matrix."""
         ids = keras.Input((None,), dtype="int32")
-        logits = self.head.over_ids(ids, Lookup(self.table.matrix)(ids))
+        if self.head.steps:
+            top = keras.Model(self.head.pooled, self.head.network.output)
+            logits = top(QuantizedCnn(self.table.matrix, self.head)(ids))
+        else:
+            logits = self.head.over_ids(ids, Lookup(self.table.matrix)(ids))
         familiarity = Familiarity(self.table.vocabulary)(ids)
         return keras.Model(ids, keras.layers.Concatenate()([logits, familiarity]))
 
     def logits(self, texts: Sequence[str]) -> np.ndarray:
         return outputs(self.network, self.table.vocabulary.encode(texts))
+
+    def quantized(self, sample: Sequence[str]) -> "WordScorer":
+        """This CNN in 8 bits, with room for the values that texts like these give."""
+        steps = measure_steps(self.table.matrix, self.head, self.table.vocabulary.encode(sample))
+        return replace(self, head=replace(self.head, steps=steps))
 
     def save(self, folder: Path) -> None:
         self.table.save(folder)

@@ -94,12 +94,11 @@ def _scores(texts: list[str], teacher: Callable[[], Model], key: str) -> np.ndar
 
 def _calibrated(teacher: Model, texts: list[str]) -> np.ndarray:
     logits, calibration = teacher.logits(texts), teacher.manifest.calibration
-    score, risk = calibration.score, calibration.risk
-    present = score.scale * logits[:, ANY] + score.bias
+    present = calibration.score.log_odds(logits[:, ANY])
     return np.column_stack(
         [
             present if teacher.manifest.has_none else np.full_like(present, _CERTAIN),
-            risk.scale * logits[:, RISK] + risk.bias,
+            calibration.risk.log_odds(logits[:, RISK]),
             logits[:, WHICH] / calibration.temperature,
         ]
     )

@@ -12,7 +12,7 @@ from small_models import ROWS, TEXTS
 import icodle
 from icodle.networks import ARCHITECTURES
 
-KINDS = [settings.model_fields["type"].default for settings in ARCHITECTURES]
+KINDS = [settings.model_fields["type"].default for settings in ARCHITECTURES] + ["quantized"]
 LONG = "The bus came at six. " * 120
 ODD = ["", "  \n\t", "zzyzx qwrtp", "I", "DON’T É 😀", "a\x01b", "!!!", "I want to die."]
 ODD += [LONG, LONG + "I'm a useless loser, I always fail."]

@@ -1,0 +1,78 @@
+"""The ONNX twin of `QuantizedCnn.call`, in bytes. tf2onnx could only give it in floats."""
+
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+from icodle.networks.quantized import MOST, NAME, ZERO, Filters, QuantizedCnn
+
+_ONE, _NOUGHT, _ZERO = np.float32(1), np.uint8(0), np.uint8(ZERO)
+_POOL = 8
+
+
+class _Nodes:
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+
+    def __call__(self, kind: str, *inputs: str | np.ndarray | np.generic, **attributes: Any) -> str:
+        """Add a node whose inputs are names or constants, and give the name of its output."""
+        names = [
+            each
+            if isinstance(each, str)
+            else self("Constant", value=numpy_helper.from_array(np.asarray(each)))
+            for each in inputs
+        ]
+        name = f"{NAME}/{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, names, [name], **attributes))
+        return name
+
+
+def nodes(cnn: QuantizedCnn, ids: str, features: str) -> list[onnx.NodeProto]:
+    """From the tensor named `ids` to the one named `features`."""
+    add = _Nodes()
+
+    def turned(tensor: str) -> str:
+        """ONNX puts channels before tokens. The runtime does not, and drops these again."""
+        return add("Transpose", tensor, perm=[0, 2, 1])
+
+    def convolved(vectors: str, filters: Filters) -> str:
+        """Rounded to a byte, which is the ReLU too, and zero on the padding."""
+        reach = (len(filters.kernel) - 1) * filters.dilation
+        output = add(
+            "QLinearConv",
+            *(turned(vectors), _ONE, _ZERO),
+            *(filters.kernel.T.astype(np.int8), filters.unit.astype(np.float32), np.int8(0)),
+            *(_ONE, _NOUGHT, filters.bias.astype(np.int32)),
+            dilations=[filters.dilation],
+            pads=[reach // 2, reach - reach // 2],
+        )
+        return add("Min", turned(output), mask)
+
+    def pooled(maps: str) -> str:
+        # Over bytes, the runtime's MaxPool is many times as fast as its ReduceMax.
+        fewer = add(
+            "MaxPool", turned(maps), kernel_shape=[_POOL], strides=[_POOL], pads=[0, _POOL - 1]
+        )
+        return add("ReduceMax", add("DequantizeLinear", turned(fewer), _ONE), axes=[1], keepdims=0)
+
+    # As in `Mask`, the first position always counts.
+    rest = add("Slice", ids, np.array([1]), np.array([np.iinfo(np.int64).max]), np.array([1]))
+    present = add("Pad", rest, np.array([0, 1, 0, 0]), np.int32(1))
+    mask = add(
+        "Cast",
+        add("Mul", add("Min", present, np.int32(1)), np.int32(MOST)),
+        to=onnx.TensorProto.UINT8,
+    )
+    mask = add("Unsqueeze", mask, np.array([2]))
+
+    vectors = add("Gather", (cnn.table + ZERO).astype(np.uint8), ids)
+    for filters in cnn.context:
+        old = add("DequantizeLinear", vectors, _ONE, _ZERO)
+        new = add("DequantizeLinear", convolved(vectors, filters), _ONE, _NOUGHT)
+        vectors = add("QuantizeLinear", add("Add", old, new), _ONE, _ZERO)
+    each = [pooled(convolved(vectors, filters)) for filters in cnn.last]
+    add("Mul", add("Concat", *each, axis=1), cnn.steps.astype(np.float32))
+    add.nodes[-1].output[0] = features
+    return add.nodes
