@@ -3,8 +3,9 @@
 import math
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -75,6 +76,7 @@ def fit(
     steps = math.ceil(len(examples) / settings.batch_size)
     optimizer = make_optimizer(settings, steps * settings.epochs)
     network.compile(optimizer, loss, jit_compile=COMPILES_EACH_SHAPE)
+    train_on = _trainer(network, packed.shape[1], steps)
     rng = np.random.default_rng(seed)
 
     def dev_loss(weights: list[np.ndarray]) -> float:
@@ -94,11 +96,7 @@ def fit(
     best_loss, best_number = dev_loss(best_weights) if pretrained else math.inf, 0
     for number in range(1, settings.epochs + 1):
         began = time.perf_counter()
-        stream = _stream(batches(number), network, packed.shape[1])
-        with warnings.catch_warnings():
-            # BERT's pooler is part of the backbone, but nothing reads it.
-            warnings.filterwarnings("ignore", "Gradients do not exist")
-            logs = network.fit(stream, steps_per_epoch=steps, shuffle=False, verbose=0).history
+        mean_loss = train_on(batches(number))
         seconds = time.perf_counter() - began
         latest = network.get_weights()
         # At a constant rate the weights keep circling a minimum, and their average lies nearer it.
@@ -108,7 +106,7 @@ def fit(
             candidates, average = [blended, latest] if blended else [latest], blended or latest
         # The latest weights go last, since training goes on from them.
         lowest, weights = min(((dev_loss(each), each) for each in candidates), key=itemgetter(0))
-        epoch = Epoch(number, logs["loss"][0], lowest, seconds)
+        epoch = Epoch(number, mean_loss, lowest, seconds)
         history.append(epoch)
         progress.note(str(epoch))
         if lowest < best_loss:
@@ -121,12 +119,26 @@ def fit(
     return history
 
 
-def _stream(batches: Iterator, network: keras.Model, targets: int) -> Any:
+def _trainer(network: keras.Model, targets: int, steps: int) -> Callable[[Iterator], float]:
+    """A function that trains the compiled network on an epoch's batches, and gives their loss."""
     if not ON_TENSORFLOW:
-        return batches
+        fit_epoch = partial(network.fit, steps_per_epoch=steps, shuffle=False, verbose=0)
+        return lambda batches: fit_epoch(batches).history["loss"][0]
     import tensorflow as tf
 
-    # Left to itself, Keras would fix the shape from the first two batches.
+    # Keras's `fit` would trace the step twice, and its feeding costs a quarter of a small step.
+    network.optimizer.build(network.trainable_variables)
     inputs = tf.TensorSpec(network.input_shape, network.input.dtype)
-    signature = (inputs, tf.TensorSpec((None, targets)))
-    return tf.data.Dataset.from_generator(lambda: batches, output_signature=signature).prefetch(4)
+    function = tf.function(lambda *batch: network.train_step(batch), autograph=False)
+    with warnings.catch_warnings():
+        # BERT's pooler is part of the backbone, but nothing reads it.
+        warnings.filterwarnings("ignore", "Gradients do not exist")
+        step = function.get_concrete_function(inputs, tf.TensorSpec((None, targets)))
+
+    def train_on(batches: Iterator) -> float:
+        network.reset_metrics()
+        for batch, packed in batches:
+            logs = step(tf.constant(batch, inputs.dtype), tf.constant(packed, tf.float32))
+        return float(logs["loss"])
+
+    return train_on

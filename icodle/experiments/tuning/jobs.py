@@ -34,6 +34,7 @@ class TrialPlan(Plan):
 def prepare(plan: Plan) -> str:
     """Load the data and libraries, and return a key for the rows that are held out."""
     fitter(plan.experiment.model)
+    gc.freeze()  # Or each collection would go through all of TensorFlow's objects again.
     return _held_out(plan, load_dataset(plan.experiment.data))
 
 
