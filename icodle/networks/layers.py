@@ -57,14 +57,14 @@ class Mask(keras.layers.Layer):
 class Convolution(keras.layers.Layer):
     """(batch, tokens, width) and its mask -> (batch, tokens, filters), far below zero on padding.
 
-    TensorFlow's own convolution is the faster there, undilated. Otherwise it is one product
-    of matrices, which takes in the bias and the mask too, and so saves several passes.
+    TensorFlow's own convolution is the faster there, but has no gradient on some CPUs if dilated.
+    Otherwise it is one product of matrices, which takes in the bias and the mask too.
     """
 
     def __init__(self, filters: int, width: int, dilation: int = 1) -> None:
         super().__init__()
         self.filters, self.width, self.dilation = filters, width, dilation
-        self.as_product = not ON_TENSORFLOW
+        self.as_product = not ON_TENSORFLOW or dilation > 1
 
     def build(self, vectors_shape: tuple, present_shape: tuple) -> None:
         self.kernel = self.add_weight((self.width, vectors_shape[-1], self.filters))
@@ -75,8 +75,12 @@ class Convolution(keras.layers.Layer):
 
     def call(self, vectors: Any, present: Any) -> Any:
         padding = (present - 1) * FAR_BELOW
-        if not self.as_product and self.dilation == 1:
-            return ops.conv(vectors, self.kernel, padding="same") + self.bias + padding
+        if not self.as_product:
+            import tensorflow as tf
+
+            # ops.conv would dilate by shuffling the input about, which is slower.
+            maps = tf.nn.conv1d(vectors, self.kernel, 1, "SAME", dilations=self.dilation)
+            return maps + self.bias + padding
         reach = (self.width - 1) * self.dilation
         padded = ops.pad(vectors, [[0, 0], [reach // 2, reach - reach // 2], [0, 0]])
         starts = range(0, reach + 1, self.dilation)

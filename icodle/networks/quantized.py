@@ -1,7 +1,7 @@
 """A CNN's convolutions in whole numbers of 8 bits, which a CPU multiplies four times as fast.
 
 Each value is a whole number times a power of two, and every sum fits a float32. So Keras, in
-floats, and ONNX Runtime, in integers, give the very same result on any processor.
+floats, and ONNX Runtime, in integers, give the very same result.
 """
 
 from dataclasses import dataclass
@@ -38,15 +38,16 @@ class Filters:
         """`given` and `wanted` are the steps of its input and its output."""
         kernel, bias = layer.get_weights()
         kernel, bias = kernel * given[:, None] / wanted, bias / wanted
-        least = np.maximum(abs(kernel).max(axis=(0, 1)) / _LARGEST_WEIGHT, abs(bias) / 2**22)
-        unit = 2 ** np.ceil(np.log2(least.clip(2**-20)))
+        least = np.maximum(abs(kernel).max(axis=(0, 1)) / _LARGEST_WEIGHT, abs(bias) / 2**21)
+        unit = 2 ** np.ceil(np.log2(least.clip(2**-12)))
         return cls(np.round(kernel / unit), np.round(bias / unit), unit, layer.dilation)
 
     def layer(self) -> Convolution:
         width, channels, filters = self.kernel.shape
         layer = Convolution(filters, width, self.dilation)
         layer.build((None, None, channels), (None, None, 1))
-        layer.set_weights([self.kernel * self.unit, self.bias * self.unit])
+        # With half a unit more, no output is a tie that the least error could round either way.
+        layer.set_weights([self.kernel * self.unit, (self.bias + 0.5) * self.unit])
         return layer
 
 

@@ -9,6 +9,8 @@ from onnx import helper, numpy_helper
 from icodle.networks.quantized import MOST, NAME, ZERO, Filters, QuantizedCnn
 
 _ONE, _NOUGHT, _ZERO = np.float32(1), np.uint8(0), np.uint8(ZERO)
+_TIES_UP = np.float32(1 + 2**-22)
+"""Just enough to round halves up, as `Filters.layer` does."""
 _POOL = 8
 
 
@@ -43,7 +45,11 @@ def nodes(cnn: QuantizedCnn, ids: str, features: str) -> list[onnx.NodeProto]:
         output = add(
             "QLinearConv",
             *(turned(vectors), _ONE, _ZERO),
-            *(filters.kernel.T.astype(np.int8), filters.unit.astype(np.float32), np.int8(0)),
+            *(
+                filters.kernel.T.astype(np.int8),
+                filters.unit.astype(np.float32) * _TIES_UP,
+                np.int8(0),
+            ),
             *(_ONE, _NOUGHT, filters.bias.astype(np.int32)),
             dilations=[filters.dilation],
             pads=[reach // 2, reach - reach // 2],
