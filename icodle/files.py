@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import os
+import re
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ from icodle.errors import IcodleError
 
 SAMPLE_BYTES = 16 * 2**20
 _DOCUMENT_SIGNATURES = (b"PK\x03\x04", b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
+# UTF-8's mark, punctuation, accents and emoji, and the apostrophe of Excel's "CSV (Macintosh)".
+_NOT_WINDOWS_1252 = re.compile(rb"\xef\xbb\xbf|\xe2\x80|\xc3[\xa0-\xbf]|\xf0\x9f|[a-zI]\xd5[a-z]")
 BUNDLED = Path(__file__).with_name("bundled")
 """The model folder that ships with icodle."""
 
@@ -39,6 +42,12 @@ def encoding_of(sample: bytes, place: object) -> str:
             "CSV, or if it is a workbook, end its name with .xlsx."
         )
     best = min(fitting, key=allowed.index)
+    if best == "cp1252" and _NOT_WINDOWS_1252.search(sample):
+        line = sample.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise IcodleError(
+            f"{place}, line {line}: this is not UTF-8, and the file as a whole is not Windows-1252 "
+            "either. Retype the odd characters there, or save it all as UTF-8."
+        )
     return "utf_8_sig" if best == "utf_8" else best
 
 
@@ -61,11 +70,12 @@ def open_text(path: Path) -> Iterator[IO[str]]:
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """Those under it, by name. Hidden ones are mostly backups, and the twins that a Mac zips."""
+    """Those under it, by name. Hidden ones are backups, a Mac's twins and Office's locks."""
     return [
         path
         for path in sorted(folder.rglob("*"))
-        if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
+        if path.is_file()
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
     ]
 
 

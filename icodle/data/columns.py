@@ -18,7 +18,7 @@ PERSON_COLUMNS = (
 )
 DATE_COLUMNS = (
     *("date", "datetime", "timestamp", "created at", "created utc", "created", "posted at"),
-    *("entry date", "post date"),
+    *("entry date", "post date", "date time", "date/time"),
 )
 BESIDE_TEXT = frozenset((*ID_COLUMNS, *LABEL_COLUMNS, *GROUP_COLUMNS, "date"))
 """One of these beside a heading for text shows that a row is a header."""

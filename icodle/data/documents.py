@@ -40,14 +40,26 @@ def is_prose(path: Path, column: str | None = None) -> bool:
 
 def read_texts(path: Path, column: str | None = None) -> Iterator[tuple[Record, str]]:
     """Each row of a table, with its text."""
-    wanted = (column_key(column),) if column else TEXT_COLUMNS
+    wanted: tuple[str, ...] = (column_key(column),) if column else TEXT_COLUMNS
     key = None
     for record in read_table(path, wanted):
+        if not key:
+            wanted = _numbers_last(wanted, record)
         if not (key := find_column(record.cells, wanted)):
             raise no_text_column(f"{path}, row {record.number}", record.cells, wanted)
-        yield record, cell_text(record.cells[key])
+        if not isinstance(text := record.cells[key], str) and isinstance(text, dict | list):
+            raise IcodleError(
+                f'{path}, row {record.number}: "{key}" holds several values, not one text. Save '
+                'an object for each row, as pandas does with orient="records".'
+            )
+        yield record, cell_text(text)
     if not key:
         raise IcodleError(f"{path}: there are no rows in this table. Check that it was saved.")
+
+
+def _numbers_last(names: tuple[str, ...], first: Record) -> tuple[str, ...]:
+    """A column such as "entry" or "post" may number the rows, with their text in another."""
+    return tuple(sorted(names, key=lambda name: cell_text(first.cells.get(name)).isdigit()))
 
 
 def row_id(record: Record) -> str:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from icodle.data.tables import read_lines
+from icodle.data.tables import column_key, read_lines
 from icodle.errors import IcodleError
 from icodle.files import open_text, visible_files
 
 POSITIVE = "positive"
 MOST_BYTES = 100_000_000
-_TRUTH_LINE = re.compile(r"([^\s,;]+)[\s,;]+([01])")
+_TRUTH_LINE = re.compile(r'"?([^\s,;"]+)"?[\s,;]+"?([01])(?:\.0)?"?')
 
 
 class Writing(NamedTuple):
@@ -70,7 +70,7 @@ def _parse(path: Path) -> ElementTree.Element:
 
 
 def read_truth(source: Path) -> dict[str, tuple[str, ...]]:
-    """Each person's labels: `positive` for a 1, and none for a 0."""
+    """Each person's labels, by `column_key`: `positive` for a 1, and none for a 0."""
     if not (paths := truth_files(source)):
         raise IcodleError(
             f'{source}: no truth file. Name a folder with the XML and a .txt file with "truth" in '
@@ -80,11 +80,12 @@ def read_truth(source: Path) -> dict[str, tuple[str, ...]]:
     for path in paths:
         with open_text(path) as file:
             for number, line in enumerate(map(str.strip, read_lines(path, file)), 1):
-                if not line:
+                is_header = number == 1 and not any(map(str.isdigit, line))
+                if not line or is_header:
                     continue
                 if not (match := _TRUTH_LINE.fullmatch(line)):
                     raise IcodleError(f"{path}, line {number}: expected an ID, and then 1 or 0.")
                 labels = (POSITIVE,) * int(match[2])
-                if truth.setdefault(match[1], labels) != labels:
+                if truth.setdefault(column_key(match[1]), labels) != labels:
                     raise IcodleError(f"{path}, line {number}: this ID has both 1 and 0. Keep one.")
     return truth

@@ -57,12 +57,12 @@ def read_people(path: Path, columns: Columns) -> list[Row]:
 def read_erisk(source: Path) -> list[Row]:
     """A row for each person. One whom the truth file lacks is unlabelled."""
     truth, posts = erisk.read_truth(source), list(erisk.read_writings(source))
-    names = {post.person for post in posts}
+    names = {column_key(post.person) for post in posts}
     if missing := truth.keys() - names:
         progress.note(f"People in the truth file who have no posts: {len(missing):,}.")
     return [
-        Row(name, history, truth.get(name), group=name, source=source.name, number=number)
-        for number, (positions, history) in enumerate(_histories(posts), 1)
+        Row(name, history, truth.get(column_key(name)), group=name, source=source.name, number=n)
+        for n, (positions, history) in enumerate(_histories(posts), 1)
         if (name := posts[positions[0]].person)
     ]
 

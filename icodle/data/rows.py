@@ -12,7 +12,7 @@ import msgspec
 from icodle.data.columns import GROUP_COLUMNS, LABEL_COLUMNS
 from icodle.data.documents import cited_id, read_texts
 from icodle.data.settings import Columns
-from icodle.data.tables import Record, cell_text, column_key, find_column
+from icodle.data.tables import SPREADSHEET_ERRORS, Record, cell_text, column_key, find_column
 from icodle.errors import IcodleError, suggest
 from icodle.forms import find_form
 
@@ -21,7 +21,8 @@ PARTS = {
     **dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev"),
     **dict.fromkeys(("test", "testing", "holdout", "held out"), "test"),
 }
-_YES, _NO = {"1", "true", "yes", "y", "x"}, {"0", "false", "no", "n"}
+_YES, _NO = {"1", "true", "yes", "y", "x", "✓", "✔"}, {"0", "false", "no", "n"}
+_QUOTED_NAMES = re.compile(r"[\[({](?:'[^']*',?\s*)+[\])}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,7 @@ def _row(path: Path, record: Record, text: str, columns: Columns) -> Row:
         text=text,
         labels=_labels(cells, columns),
         votes=_votes(cells, columns),
-        group=column_key(cell_text(cells.get(group or ""))) or None,
+        group=column_key(_mark(cells.get(group or ""))) or None,
         span=_span(cells, text),
         risk=risk in _YES if risk in _YES | _NO else None,
         part=_part(cells),
@@ -98,7 +99,9 @@ def _part(cells: dict[str, Any]) -> str | None:
 
 
 def _parse(cell: Any) -> Any:
-    """A list or mapping that was typed into a cell, as JSON or as Python prints it."""
+    """A list or mapping that was typed into a cell, as JSON or as Python or NumPy prints it."""
+    if isinstance(cell, str) and _QUOTED_NAMES.fullmatch(cell.strip()):
+        return cell.split("'")[1::2]
     if isinstance(cell, str) and cell.lstrip().startswith(("[", "{")):
         try:
             return msgspec.json.decode(cell if '"' in cell else cell.replace("'", '"'))
@@ -109,11 +112,21 @@ def _parse(cell: Any) -> Any:
 
 def _names(cell: Any) -> list[str]:
     cell = _parse(cell)
+    if isinstance(cell, dict) and set(map(_mark, cell.values())) <= _YES | _NO:
+        cell = [name for name, mark in cell.items() if _mark(mark) in _YES]
+    if isinstance(cell, dict) or (
+        isinstance(cell, list) and len(cell) > 2 and set(map(_mark, cell)) <= {"0", "1"}
+    ):
+        raise ValueError("expected the names of labels. Or give each label a column of 1 and 0.")
     if isinstance(cell, list):
         names = [cell_text(name) for name in cell] or ["none"]
     else:
         names = re.split(r"[;|\r\n]", cell_text(cell))
-    return [re.sub(r"^(-?\d+)\.0$", r"\1", name.strip()) for name in names if name.strip()]
+    return [
+        re.sub(r"^(-?\d+)\.0$", r"\1", name)
+        for name in map(str.strip, names)
+        if name and name.lower() not in SPREADSHEET_ERRORS
+    ]
 
 
 def _label_columns(cells: dict[str, Any]) -> list[str]:

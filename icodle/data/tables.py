@@ -4,24 +4,31 @@ import csv
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from statistics import median_low
 from typing import IO, Any, NamedTuple
 from unicodedata import normalize
 
 import msgspec
 
+from icodle import progress
 from icodle.data.columns import BESIDE_TEXT, TEXT_COLUMNS
 from icodle.errors import IcodleError
 from icodle.files import open_text
 
 MOST_CHARACTERS = 5_000_000
-"""The longest text, or line of a table, that icodle reads."""
+"""The longest text, or row of a table, that icodle reads."""
+MOST_COLUMNS = 20_000
+MOST_JSON_CHARACTERS = 200_000_000
+SPREADSHEET_ERRORS = frozenset(("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"))
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
 
 _HEAD_ROWS = 40
+_INVISIBLE = "\ufeff\u200b\u200e\u200f"
 _TOO_LONG = f"over {MOST_CHARACTERS:,} characters, which is the limit. Split it into several rows."
 csv.field_size_limit(MOST_CHARACTERS)
 
@@ -34,7 +41,8 @@ class Record(NamedTuple):
 
 
 def column_key(name: object) -> str:
-    return " ".join(normalize("NFKC", str(name)).replace("_", " ").lower().split())
+    plain = normalize("NFKC", str(name)).strip(_INVISIBLE)
+    return " ".join(plain.replace("_", " ").lower().split())
 
 
 def find_column(cells: Collection[str], names: Iterable[str]) -> str | None:
@@ -51,6 +59,8 @@ def cell_text(cell: Any) -> str:
         return cell
     if cell is None or cell != cell:
         return ""
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
@@ -69,10 +79,10 @@ def read_table(path: Path, text_columns: Collection[str] = TEXT_COLUMNS) -> Iter
         with open_text(path) as file:
             start = _start(file)
             if suffix in (".json", ".jsonl") and start.startswith("["):
-                yield from _read_objects(path, _decode(path, file.read()))
+                yield from _read_objects(path, _whole_json(path, file))
             elif suffix == ".json" and start.partition("\n")[0].strip() == "{":
-                yield from _read_objects(path, [_decode(path, file.read())])
-            elif suffix == ".jsonl" or start.startswith("{"):
+                yield from _read_objects(path, [_whole_json(path, file)])
+            elif suffix in (".json", ".jsonl") or start.startswith("{"):
                 yield from _read_objects(path, _json_lines(path, file))
             else:
                 yield from _read_delimited(path, file, text_columns)
@@ -107,7 +117,8 @@ def read_lines(path: Path, file: IO[str]) -> Iterator[str]:
     for number, line in enumerate(iter(partial(file.readline, MOST_CHARACTERS + 1), ""), 1):
         if len(line) > MOST_CHARACTERS:
             raise IcodleError(f"{path}, line {number}: this line is {_TOO_LONG}")
-        yield line
+        # Files that were joined end to end each bring their byte-order mark.
+        yield line.removeprefix("\ufeff")
 
 
 def _start(file: IO[str]) -> str:
@@ -116,17 +127,31 @@ def _start(file: IO[str]) -> str:
     return start
 
 
-def _decode(path: Path, text: str, line: int | None = None) -> Any:
-    try:
+def _decode(path: Path, text: str, line: int = 1) -> Any:
+    with suppress(msgspec.DecodeError, RecursionError):
         return msgspec.json.decode(text)
-    except (msgspec.DecodeError, RecursionError) as error:
-        place = f"{path}, line {line}" if line else path
-        raise IcodleError(f"{place}: {error}. Mend the JSON there.") from None
+    try:
+        # Python writes NaN for a blank, and a program that cuts a text may leave half an emoji.
+        lenient = json.dumps(json.loads(text), ensure_ascii=False)
+        return json.loads(lenient.encode(errors="replace"))
+    except (ValueError, RecursionError) as error:
+        line += getattr(error, "lineno", 1) - 1
+        problem = getattr(error, "msg", error)
+        raise IcodleError(f"{path}, line {line}: not valid JSON ({problem}). Mend it.") from None
+
+
+def _whole_json(path: Path, file: IO[str]) -> Any:
+    if len(text := file.read(MOST_JSON_CHARACTERS + 1)) > MOST_JSON_CHARACTERS:
+        raise IcodleError(
+            f"{path}: over {MOST_JSON_CHARACTERS:,} characters, which is the limit for JSON. "
+            "Save it as JSON Lines, with an object on each line."
+        )
+    return _decode(path, text)
 
 
 def _json_lines(path: Path, file: IO[str]) -> Iterator[Any]:
-    for number, line in enumerate(read_lines(path, file), 1):
-        yield {} if line.isspace() else _decode(path, line, number)
+    for number, line in enumerate(map(str.rstrip, read_lines(path, file)), 1):
+        yield _decode(path, line, number) if line else {}
 
 
 def _read_objects(path: Path, objects: Iterable[Any]) -> Iterator[Record]:
@@ -145,57 +170,79 @@ def _read_objects(path: Path, objects: Iterable[Any]) -> Iterator[Record]:
 def _read_parquet(path: Path) -> Iterator[Record]:
     import polars as pl
 
+    count = 0
     try:
-        frames = pl.scan_parquet(path, glob=False).collect_batches(chunk_size=20_000)
-        yield from _read_objects(path, (row for f in frames for row in f.iter_rows(named=True)))
-    except pl.exceptions.PolarsError as error:
+        table = pl.scan_parquet(path, glob=False)
+        promised = table.select(pl.len()).collect().item()
+        frames = table.collect_batches(chunk_size=20_000)
+        for record in _read_objects(path, (row for f in frames for row in f.iter_rows(named=True))):
+            count += 1
+            yield record
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise IcodleError(f"{path}: not a readable Parquet file ({error}).") from None
+    if count < promised:  # After a panic in one of its threads, polars just stops giving batches.
+        raise IcodleError(f"{path}: damaged after row {count:,} of {promised:,}. Save it again.")
 
 
 def _read_workbook(path: Path, text_columns: Collection[str]) -> Iterator[Record]:
     """Every sheet that has a column of text. Where there are several, a `sheet` cell says which."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from icodle.data.workbooks import read_sheets, sheet_rows
 
-    def cells(book: CalamineWorkbook, name: str) -> list[list[Any]]:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        return sheet.to_python(skip_empty_area=False)
+    def rows(name: str, once: Collection[int] = ()) -> Iterator[list[str]]:
+        return ([*map(cell_text, row)] for row in sheet_rows(sheets[name], once))
 
-    try:
-        with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
-            sheets = {
-                name: [[*map(cell_text, row)] for row in cells(book, name)]
-                for name in book.sheet_names
-            }
-    except CalamineError as error:
-        raise IcodleError(
-            f"{path}: not a readable workbook ({error}). Save it again as .xlsx or as CSV."
-        ) from None
-    tables = [name for name in sheets if _find_header(sheets[name], text_columns) is not None]
-    for name in tables or [name for name in sheets if sheets[name]][:1]:
-        for record in _read_grid(path, iter(sheets[name]), text_columns):
+    sheets = read_sheets(path)
+    heads = {name: list(islice(rows(name), _HEAD_ROWS)) for name in sheets}
+    tables = [name for name in sheets if _find_header(heads[name], text_columns) is not None]
+    if len(tables) > 1:
+        progress.note(f"{path}: reading the sheets {', '.join(tables)}. Hide any to leave it out.")
+    for name in tables or [name for name in sheets if heads[name]][:1]:
+        # A text that is merged over several rows is still one text.
+        header = heads[name][_find_header(heads[name], text_columns) or 0]
+        texts = [column for column, cell in enumerate(header) if column_key(cell) in text_columns]
+        for record in _read_grid(path, rows(name, texts), text_columns):
             if len(tables) > 1:
                 record.cells.setdefault("sheet", name)
             yield record
 
 
 def _read_delimited(path: Path, file: IO[str], text_columns: Collection[str]) -> Iterator[Record]:
-    separator = _separator(list(islice(read_lines(path, file), _HEAD_ROWS)), text_columns)
-    unquoted = separator == "\t" and _quotes_are_text(path, file)
+    starts = [line[:20_000] for line in islice(read_lines(path, file), _HEAD_ROWS)]
+    separator = _separator(starts, text_columns)
+    quoted = separator != "\t" or not _quotes_are_text(path, file)
+    return _read_grid(path, _split_rows(path, file, separator, quoted), text_columns)
+
+
+def _split_rows(path: Path, file: IO[str], separator: str, quoted: bool) -> Iterator[list[str]]:
+    size = done = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal size
+        for line in read_lines(path, file):
+            if (size := size + len(line)) > MOST_CHARACTERS:
+                raise IcodleError(
+                    f"{path}, line {done + 1}: a quotation mark is not closed, or else this row "
+                    f"is {_TOO_LONG}"
+                )
+            yield line
+
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        read_lines(path, file),
-        delimiter=separator,
-        quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
-        skipinitialspace=True,
-        strict=True,
+        lines(), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
     )
     try:
-        yield from _read_grid(path, reader, text_columns)
-    except csv.Error as error:
-        too_long = f" If the cell is as you meant, it is {_TOO_LONG}" * ("limit" in str(error))
+        for row in reader:
+            if len(row) > MOST_COLUMNS:
+                raise IcodleError(
+                    f"{path}, line {done + 1}: over {MOST_COLUMNS:,} cells, which is the limit. "
+                    "Remove the columns that are not needed."
+                )
+            size, done = 0, reader.line_num
+            yield row
+    except csv.Error:
         raise IcodleError(
-            f"{path}, line {reader.line_num}: a quotation mark on or above this line is not "
-            f'closed, or is not doubled ("") inside a quoted cell.{too_long}'
+            f"{path}, line {done + 1}: a quotation mark in this row is not closed, or is not "
+            'doubled ("") inside a quoted cell.'
         ) from None
 
 
@@ -203,8 +250,7 @@ def _separator(head: list[str], text_columns: Collection[str]) -> str:
     """The one that gives the widest header, or failing that the widest first row."""
 
     def fit(separator: str) -> tuple[int, int]:
-        starts = [line[:20_000] for line in head]
-        rows = list(csv.reader(starts, delimiter=separator, skipinitialspace=True))
+        rows = list(csv.reader(head, delimiter=separator, skipinitialspace=True))
         header = _find_header(rows, text_columns)
         return 0 if header is None else len(rows[header]), len(rows[0]) if rows else 0
 
@@ -216,9 +262,9 @@ def _separator(head: list[str], text_columns: Collection[str]) -> str:
 def _quotes_are_text(path: Path, file: IO[str]) -> bool:
     """Programs often write TSV with no quoting, where a cell may open with a quotation mark."""
     try:
-        for _ in csv.reader(read_lines(path, file), delimiter="\t", strict=True):
+        for _ in _split_rows(path, file, "\t", quoted=True):
             pass
-    except csv.Error:
+    except IcodleError:
         return len({line.count("\t") for line in read_lines(path, file) if line.strip()}) == 1
     return False
 
@@ -260,11 +306,17 @@ def _read_grid(
     keys = [column_key(name) for name in header]
     if twice := [key for key, count in Counter(keys).items() if key and count > 1]:
         raise IcodleError(f'{path}: two columns are called "{twice[0]}". Rename one of them.')
+    # Some programs end every row with a separator. In one row, a spare cell means a split text.
+    usual = median_low([len(row) for row in head[top + 1 :] if _filled(row)] or [width])
+    headings = {*header, *keys, *map(str.title, keys), *map(str.upper, keys)}
     for number, row in enumerate(chain(head[top + 1 :], rows), top + 2):
-        if row == header or not "".join(row).strip():
+        if not "".join(row).strip():
+            continue
+        if headings.issuperset(row) and sorted(again := [*map(column_key, row)]) == sorted(keys):
+            keys = again  # Another file was joined on here, perhaps with its columns swapped.
             continue
         if len(row) != width:
-            if _filled(row[width:]):
+            if _filled(row[width:]) or (len(row) > max(width, usual) and row[width - 1].strip()):
                 raise IcodleError(
                     f"{path}, row {number}: {len(row)} cells under {width} headings. "
                     "Put quotation marks around text that holds the separator."

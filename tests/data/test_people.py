@@ -103,6 +103,12 @@ def test_erisk_is_read_from_its_folder_or_its_truth_file(erisk):
     assert list(read_histories(erisk / "s2.xml")) == [("s2", "é")]
 
 
+def test_a_truth_file_may_come_from_a_spreadsheet(erisk):
+    expected = people(erisk)
+    (erisk / "risk_golden_truth.txt").write_text('subject,label\n"S1",1.0\n"S2","0"\n')
+    assert people(erisk) == expected
+
+
 def test_a_change_to_any_erisk_file_changes_the_hash(erisk):
     before = source_hashes(DataSettings(train=str(erisk)))
     (erisk / "s2.xml").write_text(xml("s2", ("", "2015-01-01", "other")))

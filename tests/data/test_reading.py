@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from icodle.data import documents
+from icodle.data import documents, tables, workbooks
 from icodle.data.documents import read_documents
 from icodle.data.labels import find_labels, spell_labels
 from icodle.data.settings import Columns
@@ -66,6 +66,10 @@ SAVED = {
     "packed.csv.gz": gzip.compress(delimited(TABLE).encode()),
     "lines.jsonl": "\n\n".join(map(json.dumps, OBJECTS)),
     "array.json": json.dumps(OBJECTS, indent=2),
+    "joined.csv": delimited(TABLE[:2]).encode("utf-8-sig")
+    + delimited([["labels", "TEXT"], *(row[::-1] for row in TABLE[2:])]).encode("utf-8-sig"),
+    "trailing.csv": delimited([TABLE[0], *([*row, ""] for row in TABLE[1:])]),
+    "python.jsonl": "\n".join(json.dumps(each | {"age": float("nan")}) for each in OBJECTS),
     "title.xlsx": workbook(notes=[["Read me"]], data=[["My thoughts"], [], *TABLE]),
 }
 
@@ -94,6 +98,31 @@ def test_a_workbook_that_understates_its_size_is_read_whole(tmp_path):
     assert len(labelled(path)) == len(CLEAN)
 
 
+def test_a_merged_cell_fills_its_rows_and_a_hidden_sheet_is_left_out(tmp_path):
+    rows = [[None, "user", "text"], [None, "ann", "a"], [None, None, "b"], [None, "bo", "c"]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(data=[[], *rows], old=TABLE)))
+    book["data"].merge_cells("B3:B4")
+    book["data"].merge_cells("C5:C6")
+    book["data"]["D6"] = "a note"
+    book["old"].sheet_state = "hidden"
+    book.save(path := tmp_path / "a.xlsx")
+    read = [(row.number, row.group, row.text) for row in read_source(str(path), Columns())]
+    assert read == [(3, "ann", "a"), (4, "ann", "b"), (5, "bo", "c")]
+
+
+def test_a_damaged_parquet_file_never_gives_only_some_of_its_rows(write):
+    import polars as pl
+
+    table = pl.DataFrame({"text": ["a"] * 40_001})
+    table.write_parquet(file := io.BytesIO(), row_group_size=20_000, compression="uncompressed")
+    whole = file.getvalue()
+    last_offset = whole.rindex(b"text\x15\x00")
+    for position in range(last_offset + 6, last_offset + 18):
+        path = write("a.parquet", whole[:position] + b"\x7f" + whole[position + 1 :])
+        with suppress(IcodleError):
+            assert len(list(tables.read_table(path))) == len(table)
+
+
 def test_sheets_can_be_parts_and_their_rows_have_different_ids(write):
     rows = labelled(write("a.xlsx", workbook(Train=TABLE, Test=TABLE)))
     assert [row.part for row in rows] == ["train"] * 4 + ["test"] * 4
@@ -105,6 +134,8 @@ def test_sheets_can_be_parts_and_their_rows_have_different_ids(write):
     [
         ("a.csv", "id,text\n1,a\u2028b\x85c\n", ["a\u2028b\x85c"]),
         ("a.jsonl", '{"text": "a\u2028b\x85c"}\n', ["a\u2028b\x85c"]),
+        ("a.csv", "entry,content\n1,Hi\n2,5\n", ["Hi", "5"]),
+        ("a.jsonl", '{"text": "cut \\ud83d"}', ["cut ?"]),
         ("a.csv", "text\nWell, no.\n", ["Well, no."]),
         ("a.csv", ",text,kind\n0,Hi,comment\n", ["Hi"]),
         ("a.tsv", 'id\ttext\n1\t"Fool," I said\n2\t"Oh\n', ['"Fool," I said', '"Oh']),
@@ -125,6 +156,8 @@ def test_rows_are_neither_split_nor_joined(write, name, content, texts):
         ('text,labels\na,"blame, labeling"', [("personalization", "labeling")]),
         ("text,labeling,blame\na,1.0,0\nb,0,0\nc,,", [("labeling",), ()]),
         ("text,label\na,café\nb,cafe\u0301\nc,café", [("café",)] * 3),
+        ("text,labels\na,['x' 'y']\nb,\"('y',)\"\nc,#N/A", [("x", "y"), ("y",)]),
+        ("text,labels\na,\"{'x': 0, 'y': 1.0}\"\nb,y\u200b\nc,y", [("y",)] * 3),
         ("text,votes\na,blame;labeling;labeling", [("labeling",)]),
         ("text,label,votes\na,yes,12\nb,NA,3\nc,null,0", [("yes",), ("NA",), ("null",)]),
     ],
@@ -146,6 +179,10 @@ def test_fasttext_labels_stay_out_of_the_text(write):
         ("a.csv", "", "no rows"),
         ("a.csv", "text,labels\nWell, no,none\n", "row 2: 3 cells"),
         ("a.csv", 'text,labels\n"Oh,none\nHi,none\n', "quotation mark"),
+        ("a.csv", "text,label,note\na,b,\nWell, no,b,\nc,b,\n", "row 3: 4 cells"),
+        ("a.json", '{"text": {"0": "a", "1": "b"}}', 'orient="records"'),
+        ("a.json", '[\n{"text": "a"}\n{"text": "b"}]', "line 3: not valid JSON"),
+        ("a.jsonl", '{"text": "a", "labels": [0, 1, 0]}', "names of labels"),
         ("a.csv", "text,Text\na,b\n", "two columns"),
         ("a.csv", "text,label,split\na,b,final\n", "row 2: the split"),
         ("a.csv", "text,labeling,blame\na,2,0\n", "takes 1 or 0"),
@@ -165,6 +202,26 @@ def test_a_line_is_read_up_to_the_limit_and_refused_past_it(write):
     assert list(read_documents(write("a.csv", f"text\n{text}\n"))) == [("1", text)]
     with pytest.raises(IcodleError, match="line 2: this line is over 5,000,000"):
         list(read_documents(write("a.csv", f"text\n{text}aaa\n")))
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "name"),
+    [
+        (tables, "MOST_COLUMNS", "bom.csv"),
+        (tables, "MOST_JSON_CHARACTERS", "array.json"),
+        (workbooks, "MOST_UNPACKED_BYTES", "title.xlsx"),
+    ],
+)
+def test_a_table_past_a_limit_is_refused(write, monkeypatch, module, limit, name):
+    monkeypatch.setattr(module, limit, 1)
+    with pytest.raises(IcodleError, match=r"over 1 \w+, which is the limit"):
+        labelled(write(name, SAVED[name]))
+
+
+def test_a_row_of_many_lines_has_the_same_limit_as_one_line(write):
+    cells = ",".join([f'"{"a" * 999_999}\n"'] * 5)
+    with pytest.raises(IcodleError, match=r"line 2: .* over 5,000,000"):
+        list(read_documents(write("a.csv", f"text,a,b,c,d\n{cells}")))
 
 
 def test_a_huge_text_file_streams_in_pieces_that_lose_nothing(write):
