@@ -16,6 +16,8 @@ MOST_UNBANDED = 6
 
 _CONTROLS = ("control", "controls", "healthy", "none", "no", "false", "0")
 _NUMBER = re.compile(r"[-+]?\d{1,15}(?:\.\d+|,\d\d?)?(?:[eE][-+]?\d\d?)?")
+# 1.234 is a decimal, and 1,234 is a thousand and more, as in English.
+_THOUSANDS = re.compile(r"([-+]?[1-9]\d{0,2}([,. '])\d{3}(?:\2\d{3}){0,3})((?!\2)[.,]\d+)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,10 @@ class Names:
 
 
 def number(cell: str) -> float | None:
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell.strip()) else None
+    cell = column_key(cell)
+    if not _NUMBER.fullmatch(cell) and (grouped := _THOUSANDS.fullmatch(cell)):
+        cell = grouped[1].replace(grouped[2], "") + (grouped[3] or "").replace(",", ".")
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
 def group_by(

@@ -50,6 +50,38 @@ def test_lines_that_give_a_date_start_entries(tmp_path, end):
     assert [*read.texts()] == [f"One.{end}Due on 2024-06-01.", "Two.", "Three."]
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.txt": "2024-03-08\rOne.\r2024-03-09\rTwo."},
+        {"a.txt": "2024-03-08: One.\n9 March 2024 - Two."},
+        {"a.md": "  ## 2024-03-08\nOne.\n**2024-03-09**\nTwo."},
+        {"2024/03 March/08.md": "One.", "2024/03 March/09.md": "Two.", "~$2024-03-09.txt": "Lock"},
+        {
+            "a.md": "--- \nDate: 2024-03-08\n\nlast seen: 2024-05-05\ntags:\n  - a\n--- \nOne.",
+            "b.md": "+++\ndate = 2024-03-09\n+++\nTwo.",
+        },
+    ],
+)
+def test_a_journal_reads_the_same_however_it_is_laid_out(tmp_path, files):
+    read = journal(tmp_path, files)
+    assert (days(read), [*read.texts()]) == (["2024-03-08", "2024-03-09"], ["One.", "Two."])
+
+
+@pytest.mark.parametrize(
+    "text", ["2024-06-01: the dentist", "---\nto do:\n" + "   - shop\n" * 45 + "That is all."]
+)
+def test_a_list_in_a_dated_entry_stays_in_it(tmp_path, text):
+    read = journal(tmp_path, {"2024-03-08.md": text})
+    assert (days(read), [*read.texts()]) == (["2024-03-08"], [text])
+
+
+@pytest.mark.parametrize("spelling", ["1200.5", "1200,5", "1,200.5", "1.200,5", "1\xa0200,5"])
+def test_a_number_is_the_same_however_it_is_grouped(roster, spelling):
+    (incomes,) = roster(["income"], [[spelling], ["45,000"], ["9"]], by=["income"]).groupings
+    assert incomes.names == ["9", "1200.5", "45000"]
+
+
 def test_folders_can_name_the_writers(tmp_path):
     files = {"ann/2024-01-05.md": "One.", "bo/2024-01-05.md": "Two."}
     assert journal(tmp_path, files, user="folder").people == ["ann", "bo"]
