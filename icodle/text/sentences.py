@@ -11,6 +11,8 @@ import sentencex
 
 MOST_WORDS = 64
 """A sentence model takes a text of up to this many words whole."""
+LONGEST_SENTENCE = 10_000
+"""In characters. A network's memory grows with the length of what it is given."""
 
 Span = tuple[int, int]
 
@@ -49,7 +51,7 @@ def is_short(text: str) -> bool:
 
 def sentence_spans(text: str) -> list[Span]:
     """Each sentence's start and end in code points. Only white space lies between them."""
-    if _PLAIN_SENTENCE.fullmatch(text):
+    if len(text) <= LONGEST_SENTENCE and _PLAIN_SENTENCE.fullmatch(text):
         return [(0, len(text))]
     text = _SURROGATE.sub("\ufffd", text)
     cuts = {0, len(text), *(end.end() for end in _MISSED_END.finditer(text))}
@@ -59,11 +61,22 @@ def sentence_spans(text: str) -> list[Span]:
         cuts.update(_line_ends(text))
         text = _BREAK.sub(" ", text)
     blocks = pairwise(sorted(cuts))
-    return [span for start, end in blocks for span in _segment(text[start:end], start)]
+    return [span for start, end in blocks for span in _in_windows(text, start, end)]
 
 
 def split_sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def _in_windows(text: str, start: int, end: int) -> list[Span]:
+    """sentencex takes quadratic time over open quotation marks, so it is given a part at a time."""
+    spans: list[Span] = []
+    while (stop := start + LONGEST_SENTENCE) < end:
+        stop = text.rfind(" ", stop - 100, stop) + 1 or stop
+        found = _segment(text[start:stop], start)
+        start = found.pop()[0] if len(found) > 1 else stop
+        spans += found
+    return spans + _segment(text[start:end], start)
 
 
 def _segment(block: str, offset: int) -> list[Span]:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from icodle.text.sentences import is_short, sentence_spans, split_sentences
+from icodle.text.sentences import LONGEST_SENTENCE, is_short, sentence_spans, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -70,3 +70,15 @@ def test_the_golden_rules(shared):
         for case in map(json.loads, lines)
     ]
     assert sum(passed) >= 48
+
+
+def test_a_long_paragraph_is_split_as_a_short_one_is():
+    sentences = ["Dr. Lee came at 3 p.m. today.", "I was late.", "Was it my fault?"] * 1_000
+    assert split_sentences(" ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize("unit", ["so sad ", "“", "a"])
+def test_no_sentence_is_longer_than_the_limit_and_none_is_lost(unit):
+    pieces = split_sentences(unit * 25_000)
+    assert max(map(len, pieces)) <= LONGEST_SENTENCE
+    assert (" " * (" " in unit)).join(pieces) == (unit * 25_000).strip()
