@@ -1,6 +1,7 @@
 """The bytes inside a file that may be compressed or zipped, whatever it is called."""
 
 import bz2
+import errno
 import gzip
 import lzma
 import zipfile
@@ -18,6 +19,7 @@ DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
+_DAMAGE = (EOFError, NotImplementedError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
 
 
 def split_member(path: Path) -> tuple[Path, str]:
@@ -51,7 +53,10 @@ def unpacked(file: Path, member: str) -> Iterator[IO[bytes]]:
                 if peek(stream, len(magic)) == magic:
                     stream = stack.enter_context(decompress(stream))
             yield stream
-    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error):
+    except (*_DAMAGE, OSError) as error:
+        # bz2 and gzip raise OSError with no number, and zipfile seeks to where the damage points.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         raise IcodleError(
             f"{file}: this archive is damaged or cut short. Fetch it again."
         ) from None

@@ -33,6 +33,8 @@ LOOKALIKES = {
     rb"version https://git-lfs": "this is a Git LFS pointer. Run `git lfs pull` for the file.",
     rb"\xff\xfe|\xfe\xff|([ -~]\0){8}|(\0[ -~]){8}": "this is UTF-16 text. Save it as UTF-8.",
     rb"(?s).{257}ustar(\x0000|  \0)": "this is a tar archive. Unpack it, and name a file in it.",
+    rb"(-?\d\.\d{3}\S*[ \t]+-?\d.*\n){2}": "these rows have no words. Start each with its word.",
+    rb'("\w+"[ \t]-?\d.*\n){2}': "the words are in quotation marks. Save the file without them.",
 }
 
 
@@ -89,6 +91,8 @@ def _reader(stream: IO[bytes], place: Path) -> Iterator[Vectors]:
         if _is_binary(sample[header.end() :], width):
             return formats.read_binary(stream, Layout(place, "word2vec binary", width, count))
         return formats.read_text(stream, Layout(place, "word2vec text", width, count))
+    if len(sample) == formats.LONGEST_ROW and not re.search(rb"[\r\n]", sample):
+        raise IcodleError(f"{place}, line 1: this is too long to be a row.")
     if width := _first_row_width(sample):
         return formats.read_text(stream, Layout(place, "GloVe text", width))
     raise IcodleError(

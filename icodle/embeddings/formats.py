@@ -50,6 +50,7 @@ def read_text(stream: IO[bytes], layout: Layout) -> Iterator[Vectors]:
         if len(rest) == LONGEST_ROW:
             raise IcodleError(f"{layout.place}, line {line_number}: this is too long to be a row.")
         if words:
+            _check_not_past_count(count, layout)
             count += len(words)
             yield _batch(words, _matrix(numbers, line_numbers, layout), layout)
     _check_count(count, layout)
@@ -108,6 +109,7 @@ def read_binary(stream: IO[bytes], layout: Layout) -> Iterator[Vectors]:
         pending = block[start:]
         matrix = np.frombuffer(b"".join(rows), "<f4").reshape(-1, layout.width)
         _check_finite(matrix, count, layout.place)
+        _check_not_past_count(count, layout)
         count += len(words)
         yield _batch(words, matrix, layout)
     if pending.strip():
@@ -129,7 +131,12 @@ def read_fasttext(stream: IO[bytes], place: Path) -> Iterator[Vectors]:
             # gensim looks for the end of a word for ever if the file stops in the middle of one.
             _check_fasttext_vocabulary(copy)
             model = load_facebook_vectors(str(copy))
-        except (AssertionError, NotImplementedError, ValueError, struct.error):
+        except MemoryError:
+            raise IcodleError(
+                f"{place}: this fastText model is damaged, or too large for this computer's "
+                "memory. Use its .vec file."
+            ) from None
+        except (AssertionError, NotImplementedError, OverflowError, ValueError, struct.error):
             raise IcodleError(
                 f"{place}: this fastText model is supervised, quantized or cut short. "
                 "Use its .vec file."
@@ -173,9 +180,14 @@ def _check_finite(matrix: np.ndarray, rows_before: int, place: Path) -> None:
         )
 
 
-def _check_count(count: int, layout: Layout) -> None:
+def _check_not_past_count(count: int, layout: Layout) -> None:
+    if layout.count is not None and count > layout.count:
+        _check_count(count, layout, "at least ")
+
+
+def _check_count(count: int, layout: Layout, bound: str = "") -> None:
     if layout.count not in (None, count):
         raise IcodleError(
             f"{layout.place}, line 1: the header promises {layout.count:,} words, but the file "
-            f"holds {count:,}. Fetch it again, or correct the header."
+            f"holds {bound}{count:,}. Fetch it again, or correct the header."
         )

@@ -1,35 +1,65 @@
 """From YAML text to values, and the line of each key."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.composer import Composer
 
 from icodle.errors import IcodleError
 
 MOST_VALUES = 100_000
+# Pages on the web indent with no-break spaces, which YAML would take as part of a key.
+_PASTED_SPACES = re.compile(r"(?:^|(?<=[:-]))[ \xa0]+", re.MULTILINE)
+_HINTS = {
+    "'\\t'": " Indent with spaces, not tabs.",
+    "escape": " Write a Windows path with / or in 'single' quotation marks.",
+    "another document": " Remove the --- line.",
+}
+
+
+class _TooManyValues(Exception):
+    pass
+
+
+class _CountingComposer(Composer):
+    """Stops at the limit, as reading on to the end would take many seconds."""
+
+    count = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self.count += 1
+        if self.count > MOST_VALUES:
+            raise _TooManyValues
+        return super().compose_node(parent, index)
 
 
 def parse(text: str, place: str) -> tuple[Any, dict[str, int]]:
     """The value, and the lines of its dotted keys."""
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Composer = _CountingComposer
     try:
-        root = YAML(typ="safe", pure=True).compose(text)
+        if not (root := yaml.compose(_PASTED_SPACES.sub(lambda gap: " " * len(gap[0]), text))):
+            return None, {}
         # Aliases of aliases can make a few lines stand for billions of values.
-        if root and not any(islice(_nodes(root), MOST_VALUES, None)):
-            return YAML(typ="safe", pure=True).load(text), _lines(root)
-    except (YAMLError, RecursionError, TypeError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        line = f", line {mark.line + 1}" if mark else ""
-        problem = str(getattr(error, "problem", None) or error).partition(" with value")[0]
-        hint = " Indent with spaces, not tabs." if "'\\t'" in problem else ""
-        raise IcodleError(f"{place}{line}: this is not valid YAML: {problem}.{hint}") from None
-    if root:
+        if any(islice(_nodes(root), MOST_VALUES, None)):
+            raise _TooManyValues
+        lines = _lines(root)
+        return yaml.constructor.construct_document(root), lines
+    except _TooManyValues:
         raise IcodleError(
             f"{place}: with its aliases written out, this has over {MOST_VALUES:,} values. "
             "Use fewer."
-        )
-    return None, {}
+        ) from None
+    except (YAMLError, AssertionError, LookupError, RecursionError, TypeError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f", line {mark.line + 1}" if mark else ""
+        problem = str(getattr(error, "problem", None) or error).partition(" with value")[0]
+        problem = problem.removeprefix("but ")
+        hint = "".join(hint for sign, hint in _HINTS.items() if sign in problem)
+        raise IcodleError(f"{place}{line}: this is not valid YAML: {problem}.{hint}") from None
 
 
 def _nodes(root: Any) -> Iterator[Any]:

@@ -1,5 +1,6 @@
 """Loading a model folder, which runs no code from it."""
 
+import codecs
 import os
 import sys
 from contextlib import nullcontext
@@ -15,7 +16,7 @@ from icodle.files import BUNDLED, sha256
 from icodle.inference.manifest import FILE, FORMAT_VERSION, Manifest
 from icodle.inference.model import Model
 from icodle.inference.onnx import OnnxScorer
-from icodle.scoring import Scorer
+from icodle.scoring import WHICH, Scorer
 
 DETECTOR_FOLDER = "risk"
 
@@ -37,8 +38,17 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
     module, name = SCORERS[manifest.kind]
     with nullcontext() if module in sys.modules else muted():
         kind = getattr(import_module(module), name)
-    scorer: Scorer = kind.load(path)
-    detector = OnnxScorer.load(path / DETECTOR_FOLDER) if manifest.risk == "detector" else None
+    try:
+        scorer: Scorer = kind.load(path)
+        detector = OnnxScorer.load(path / DETECTOR_FOLDER) if manifest.risk == "detector" else None
+        labels = scorer.logits(["a"])[:, WHICH].shape[1]
+    except (IcodleError, MemoryError):
+        raise
+    except Exception as error:  # Each library has errors of its own for a file that is not its own.
+        problem = repr(error)[:200]
+        raise _damaged(path, f"the files are not those of such a model; {problem}") from error
+    if labels != len(manifest.labels):
+        raise _damaged(path, f"it names {len(manifest.labels)} labels, but the model has {labels}")
     if manifest.kind == "history":
         from icodle.inference.people import HistoryModel
 
@@ -49,7 +59,7 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
 def check_files(folder: Path, manifest: Manifest) -> None:
     for name, checksum in manifest.files.items():
         if Path(name).is_absolute() or ".." in Path(name).parts:
-            raise IcodleError(f"{folder / FILE}: damaged, as it lists a file outside its folder.")
+            raise _damaged(folder, "it lists a file outside its folder")
         if not (folder / name).is_file() or sha256(folder / name) != checksum:
             raise IcodleError(f"{folder / name}: missing or damaged. Copy the model folder again.")
 
@@ -58,16 +68,23 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / FILE
     if not path.is_file():
         raise IcodleError(f"{folder}: not a model folder, as it has no {FILE}. `train` writes one.")
+    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
     try:
-        stored = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+        stored = msgspec.json.decode(content, type=dict[str, Any])
         version = stored.get("format_version")
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise IcodleError(f"{path}: format version {version} needs a newer icodle. Upgrade it.")
         manifest = msgspec.convert(stored, Manifest)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise IcodleError(f"{path}: damaged ({error}). Copy the model folder again.") from None
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
+        raise _damaged(folder, error) from None
+    if not manifest.labels or len({"", "none", *manifest.labels}) != len(manifest.labels) + 2:
+        raise _damaged(folder, 'each label needs a name of its own, other than "none"')
     if manifest.kind not in SCORERS:
         raise IcodleError(
             f'{path}: this icodle has no model of kind "{manifest.kind}". Upgrade it.'
         )
     return manifest
+
+
+def _damaged(folder: Path, problem: object) -> IcodleError:
+    return IcodleError(f"{folder / FILE}: damaged ({problem}). Copy the model folder again.")

@@ -10,14 +10,15 @@ import tarfile
 import tracemalloc
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from icodle.embeddings import formats
-from icodle.embeddings.files import read_vectors, write_vectors
+from icodle.embeddings.files import parsed, read_vectors, write_vectors
 from icodle.embeddings.vectors import Vectors
 from icodle.errors import IcodleError
 
@@ -114,6 +115,11 @@ FAULTS = {
     "word 2: the file is damaged or cut short": binary(ROWS)[:-3],
     "archive is damaged or cut short": gzip.compress(GLOVE)[:-12],
     "archive is damaged": zipped({"v.txt": GLOVE})[:-30],
+    "is damaged or cut": bz2.compress(GLOVE)[:12] + bytes(40),
+    "holds at least": b"1 2\n" + GLOVE * (formats.BLOCK_BYTES // 20),
+    "line 1: this is too long": b"a" + b" 0.5" * formats.LONGEST_ROW,
+    "have no words": b"0.1234\t0.5\n-0.4321\t0.1\n",
+    "in quotation marks": b'"the" 0.5 1.5\n"cat" 2 3\n',
     "HTML page": b"\n<!DOCTYPE html>\n<title>Error 404</title>",
     "an HTML page": gzip.compress(b"<html><body>Forbidden"),
     "Git LFS": b"version https://git-lfs.github.com/spec/v1\nsize 12\n",
@@ -129,6 +135,19 @@ FAULTS = {
 def test_a_faulty_file_is_refused_with_its_name_and_the_cause(read, message):
     with pytest.raises(IcodleError, match=f"vectors.gz.*{message}"):
         read(FAULTS[message])
+
+
+WHOLE = [GLOVE, b"2 2\n" + GLOVE, binary(ROWS), zipped({"v.txt": GLOVE})]
+WHOLE += [gzip.compress(GLOVE, mtime=0), bz2.compress(GLOVE), lzma.compress(GLOVE)]
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(WHOLE), st.integers(0, 150), st.integers(0, 2), st.binary(max_size=2))
+def test_a_damaged_file_is_read_or_refused(tmp_path_factory, whole, where, length, new):
+    start, path = where % len(whole), tmp_path_factory.getbasetemp() / "damaged"
+    path.write_bytes(whole[:start] + new + whole[start + length :])
+    with suppress(IcodleError), parsed(path) as batches:
+        assert all(np.isfinite(batch.matrix).all() for batch in batches)
 
 
 def test_a_pickle_is_never_run(read, tmp_path):
