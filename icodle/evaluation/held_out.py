@@ -44,7 +44,8 @@ def _test_rows(model: Model, source: str, columns: Columns) -> tuple[list[Row], 
         rows = spell_labels(chosen, LabelSet(model.labels, model.manifest.has_none), columns.none)
     except IcodleError as error:
         raise IcodleError(
-            f'{error} To evaluate, keep to the model\'s labels, and give a word for "no label" '
+            f"{str(error).partition(' A new label')[0]} Each must be a label of the model "
+            f'"{model.manifest.name}". Give another with --model, or a word for "no label" '
             "with --none."
         ) from None
     if not rows:

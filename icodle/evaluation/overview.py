@@ -28,10 +28,11 @@ def class_counts(dataset: Dataset) -> Table:
 
 
 def left_out(dataset: Dataset, unused: int) -> str:
-    return (
-        f"Rows left out for a blank label: {dataset.unlabelled:,}. Long training rows left out "
-        f"for want of a span: {unused:,}."
-    )
+    counts = {
+        "Rows left out for a blank label": dataset.unlabelled,
+        "Long training rows left out for want of a span": unused,
+    }
+    return " ".join(f"{which}: {count:,}." for which, count in counts.items() if count)
 
 
 @styled

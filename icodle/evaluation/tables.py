@@ -2,26 +2,30 @@
 
 import math
 import re
+import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from numbers import Integral
 from pathlib import Path
 
 from markupsafe import Markup
 from rich import box
-from rich.console import Console
-from rich.table import Column
+from rich.cells import cell_len
+from rich.console import Console, JustifyMethod
 from rich.table import Table as RichTable
 from rich.text import Text
 
 from icodle.data.spreadsheets import write_csv
 
 MISSING = "–"
+_GAP = 3
 _MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", MISSING: "--"}
+    | {"±": r"$\pm$"}
     # After a line break, LaTeX would take these as its options.
     | {"[": "{[}", "]": "{]}", "*": "{*}"}
 )
@@ -45,19 +49,51 @@ class Table:
     """The position of a row to set in bold."""
 
     def show(self) -> None:
-        """Print to standard output. No figure is cut short, however narrow the terminal."""
-        columns = [
-            Column(Text(_shown(name)), justify="right" if numeric else "left")
-            for name, numeric in zip(self.header, self._numeric(), strict=True)
-        ]
-        table = RichTable(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for position, row in enumerate(self.rows):
-            cells = (Text(_shown(cell)) for cell in row)
-            table.add_row(*cells, style="bold" if position == self.best else None)
-        console = Console(width=10_000)
-        console.print(table)
+        """Print to standard output. No figure is cut short, and a pipe gets each row on a line."""
+        console = Console() if sys.stdout.isatty() else Console(width=10_000)
+        for position, block in enumerate(self.blocks(console.width)):
+            if position:
+                console.line()
+            console.print(block)
         if self.caption:
             console.print(Text(_shown(self.caption)))
+
+    def blocks(self, width: int) -> list[RichTable]:
+        """For a terminal. Columns that do not fit go on in another block, beside the first."""
+        columns = zip(self.header, *self.rows, strict=True)
+        widths = [max(cell_len(_shown(cell)) for cell in column) for column in columns]
+        if sum(widths) + _GAP * (len(widths) - 1) > width:
+            widths[0] = min(widths[0], width * 2 // 5)
+        room = max(1, width - widths[0] - _GAP)
+        widths[1:] = [min(each, room) for each in widths[1:]]
+        groups = [[0]]
+        for column in range(1, len(widths)):
+            if sum(widths[i] + _GAP for i in groups[-1]) + widths[column] > width:
+                groups.append([0])
+            groups[-1].append(column)
+        return [self._block({i: widths[i] for i in group}) for group in groups]
+
+    def _block(self, widths: dict[int, int]) -> RichTable:
+        block, numeric = (
+            RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False),
+            self._numeric(),
+        )
+        for i, width in widths.items():
+            side: JustifyMethod = "right" if numeric[i] else "left"
+            block.add_column(
+                Text(_shown(self.header[i])), justify=side, width=width, overflow="fold"
+            )
+        for position, row in enumerate(self.rows):
+            cells = [Text(_shown(row[i])) for i in widths]
+            if any(cells[1:]) or len(cells) == len(row):
+                block.add_row(*cells, style="bold" if position == self.best else None)
+        return block
+
+    def without_empty_columns(self) -> "Table":
+        shown = [{_shown(cell) for cell in column} for column in zip(*self.rows, strict=True)]
+        filled = [bool(each - {"", MISSING}) for each in shown]
+        rows = [list(compress(row, filled)) for row in self.rows]
+        return replace(self, header=list(compress(self.header, filled)), rows=rows)
 
     def markdown(self) -> str:
         header, *rows = self._escaped(markdown_text, "**{}**".format)
@@ -66,17 +102,18 @@ class Table:
         return f"{lines}\n{markdown_text(self.caption)}\n" if self.caption else lines
 
     def latex(self) -> str:
-        """Needs the booktabs package."""
+        """Needs booktabs and graphicx. A table that is wider than the page shrinks to fit."""
         escaped = self._escaped(_latex_text, "\\textbf{{{}}}".format)
         header, *rows = (" & ".join(row) + r" \\" for row in escaped)
         alignment = "".join("r" if numeric else "l" for numeric in self._numeric())
         lines = [
             r"\begin{table*}",
             r"\centering\small",
-            *([f"\\caption{{{_latex_text(self.caption)}}}"] if self.caption else []),
+            *([f"\\caption{{{_latex_text(self.caption)}}}\\smallskip"] if self.caption else []),
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             f"\\begin{{tabular}}{{{alignment}}}",
             *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            r"\end{tabular}",
+            r"\end{tabular}}",
             r"\end{table*}",
         ]
         return "\n".join(lines) + "\n"
@@ -119,7 +156,7 @@ def markdown_text(text: str) -> str:
 
 
 def _latex_text(text: str) -> str:
-    return _shown(text).translate(_LATEX)
+    return re.sub(r"^-(?=\d)", "$-$", _shown(text).translate(_LATEX))
 
 
 def _is_missing(cell: Cell) -> bool:

@@ -1,9 +1,14 @@
 import csv
+import io
 import re
+import shutil
+import subprocess
 from html.parser import HTMLParser
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rich.console import Console
 
 from icodle.evaluation.tables import Table
 
@@ -40,7 +45,7 @@ def test_markdown_cells_keep_their_column_and_text(text):
 
 @given(awkward)
 def test_latex_cells_hold_no_live_special_character(text):
-    row = Table(["a"], [[text]]).latex().splitlines()[6].removesuffix(r" \\")
+    row = Table(["a"], [[text]]).latex().splitlines()[7].removesuffix(r" \\")
     assert not set(re.sub(r"\\text[a-z]+\{\}|\\[&%$#_{}]|\{[][*]\}", "", row)) - set("xab `\"'")
 
 
@@ -53,3 +58,30 @@ def test_csv_keeps_every_digit_and_runs_no_formula(tmp_path):
 def test_terminal_shows_whole_cells_without_markup_or_control_codes(capsys):
     Table(["name", "f"], [["[red]\x1b[2J" + "w" * 200, 0.5]]).show()
     assert f"[red] [2J{'w' * 200}   0.500" in capsys.readouterr().out
+
+
+@given(st.integers(40, 150))
+def test_a_narrow_terminal_gets_every_figure_whole_beside_its_rows_name(width):
+    figures = [number / 1000 for number in range(100, 112)]
+    table = Table(["model", *(f"measure {n}" for n in range(12))], [["first " * 9, *figures]])
+    console = Console(file=io.StringIO(), width=width)
+    console.print(*table.blocks(width))
+    lines = [line for line in console.file.getvalue().splitlines() if "0." in line]
+    assert all(line.startswith("first") for line in lines)
+    assert re.findall(r"0\.\d+", " ".join(lines)) == [f"{each:.3f}" for each in figures]
+
+
+def test_only_columns_with_nothing_in_them_are_dropped():
+    table = Table(["zero", "none", "blank", "some"], [[0, None, "", None], [0, None, "", "x"]])
+    assert table.without_empty_columns() == Table(["zero", "some"], [[0, None], [0, "x"]])
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles_and_fits_the_page(tmp_path):
+    row = ["[a] & b_c % #1 {$} ~^\\ <|>", None, -0.5, *["0.500 ± 0.100"] * 9]
+    table = Table(["*"] * len(row), [row, row], "95% of them.", best=1)
+    start = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+    (tmp_path / "t.tex").write_text(start + table.latex() + r"\end{document}", encoding="utf-8")
+    command = ["pdflatex", "-draftmode", "-interaction=nonstopmode", "t.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    assert b"Overfull" not in done.stdout

@@ -1,6 +1,7 @@
 """The figures of a comparison."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from icodle.evaluation import charts
@@ -9,6 +10,16 @@ from icodle.experiments.comparison.standings import TESTED, Entry, Standing
 
 MOST_ROWS = 40
 MOST_LINES = 6
+# Where a number may stand, in points from its dot: rings, the nearest first.
+_OFFSETS = np.array(
+    [
+        (radius * np.cos(angle), radius * np.sin(angle))
+        for radius in range(9, 100, 8)
+        for angle in np.pi / 4 + np.linspace(0, 2 * np.pi, radius, endpoint=False)
+    ]
+)
+_FROM_NUMBER, _FROM_DOT = (12, 9), (8, 6)
+"""How far a number keeps from the middle of another mark: across, or else up and down."""
 
 
 def standing_charts(standing: Standing) -> dict[str, Chart | None]:
@@ -55,12 +66,14 @@ def quality_against_speed(entries: list[Entry]) -> Chart:
     """Points are numbered, since names would overlap wherever models are alike."""
     figure = new_figure(7.5, max(3.4, 0.5 + 0.19 * len(entries)))
     axes = figure.subplots()
-    for place, entry in enumerate(entries):
-        point = entry.cost.texts_per_second, entry.estimates[TESTED].mean
-        label = f"{place + 1}  {tick(entry.name)}"
-        axes.plot(*point, linestyle="", marker="o", color=_colour(place), label=label)
-        axes.annotate(str(place + 1), point, (4, 3), textcoords="offset points", size=8)
     speeds = [entry.cost.texts_per_second for entry in entries]
+    points = np.column_stack([speeds, [entry.estimates[TESTED].mean for entry in entries]])
+    for place, (entry, point) in enumerate(zip(entries, points, strict=True)):
+        label, colour = f"{place + 1}  {tick(entry.name)}", _colour(place)
+        axes.plot(
+            *point, "o", color=colour, mec="white", mew=0.5, label=label, zorder=4 - bool(place)
+        )
+    axes.margins(y=0.12)
     axes.set(xscale="log", xlim=(min(speeds) / 2, max(speeds) * 2))
     axes.set(xlabel="texts a second", ylabel="test macro F1")
     axes.xaxis.set_major_locator(
@@ -69,7 +82,38 @@ def quality_against_speed(entries: list[Entry]) -> Chart:
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.xaxis.set_minor_formatter(NullFormatter())
     figure.legend(loc="outside right upper", handletextpad=0)
+    # Numbers are placed by distances on the page, so the layout must not change after this.
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    _number(axes, points, 72 / figure.dpi)
     return Chart(figure, "Quality against speed. Up and to the right is better.")
+
+
+def _number(axes: Axes, points: np.ndarray, points_a_pixel: float) -> None:
+    """Each number takes the nearest free spot, and has a line to its dot if it is in a crowd."""
+    dots = axes.transData.transform(points) * points_a_pixel
+    low, high = axes.bbox.get_points() * points_a_pixel
+    numbers = np.empty((0, 2))
+    for number, (point, dot) in enumerate(zip(points, dots, strict=True), 1):
+        spots = dot + _OFFSETS
+        free = ((low + _FROM_DOT < spots) & (spots < high - _FROM_DOT)).all(axis=1)
+        for marks, distance in ((dots, _FROM_DOT), (numbers, _FROM_NUMBER)):
+            free &= (abs(spots[:, None] - marks) > distance).any(axis=2).all(axis=1)
+        spot = spots[free.argmax()]
+        numbers = np.vstack([numbers, spot])
+        crowded = (np.hypot(*(dots - spot).T) < np.hypot(*(dot - spot)) + 4).sum() > 1
+        line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "shrinkA": 0, "shrinkB": 2}
+        axes.annotate(
+            str(number),
+            point,
+            spot - dot,
+            textcoords="offset points",
+            size=8,
+            ha="center",
+            va="center",
+            bbox={"pad": 0, "color": "none"},
+            arrowprops=line if crowded else None,
+        )
 
 
 def _colour(place: int) -> str:

@@ -40,7 +40,7 @@ def show(comparison: Comparison) -> None:
 def write_results(name: str, comparison: Comparison, folder: Path, *, show_text: bool) -> None:
     titled = titled_tables(comparison)
     tables.sheet(comparison).write_csv(folder / "results.csv")
-    markdown, latex = [f"# {markdown_text(name)}\n"], ["% Needs \\usepackage{booktabs}.\n"]
+    markdown, latex = [f"# {markdown_text(name)}\n"], ["% Needs \\usepackage{booktabs,graphicx}.\n"]
     for title, group in titled.items():
         markdown += [f"## {markdown_text(title)}\n", *(table.markdown() for table in group)]
         latex += [replace(each, caption=f"{title}. {each.caption}").latex() for each in group]

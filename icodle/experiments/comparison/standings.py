@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from statistics import fmean
 
@@ -24,13 +24,11 @@ class Entry:
     """A combination whose runs all finished."""
 
     combination: Combination
+    name: str
+    """Without the choices that made no difference, such as an embedding under TF-IDF."""
     outcomes: tuple[tuple[Outcome, ...], ...]
     """For each seed, for each fold."""
     samples: dict[str, Sample]
-
-    @property
-    def name(self) -> str:
-        return self.combination.name
 
     @property
     def runs(self) -> list[Outcome]:
@@ -92,6 +90,11 @@ class Standing:
             first.setdefault(entry.outcomes, entry)
         return list(first.values())
 
+    @cached_property
+    def shown(self) -> list[Entry]:
+        """The distinct entries, and the reference rows even where they repeat one."""
+        return [e for e in self.entries if e.combination.reference or e in self.distinct]
+
     def gap(self, entry: Entry) -> Gap | None:
         return self._gaps.get(entry.outcomes)
 
@@ -116,7 +119,7 @@ def rank(combinations: Sequence[Combination], results: Sequence[Results]) -> Com
     """A row fails if any of its runs does, as the mean of the survivors would flatter it."""
     resample = cache(bootstrap)
     by_test: dict[object, list[Entry]] = defaultdict(list)
-    failures = {}
+    failures, names = {}, _names(combinations, results)
     for combination, own in zip(combinations, results, strict=True):
         if failed := [each for folds in own for each in folds if isinstance(each, Failure)]:
             failures[combination] = failed[0].message
@@ -124,8 +127,20 @@ def rank(combinations: Sequence[Combination], results: Sequence[Results]) -> Com
         outcomes = tuple(tuple(o for o in folds if isinstance(o, Outcome)) for folds in own)
         samples = _samples(outcomes, combination.first.experiment.data.folds, resample)
         test = tuple(each.test_key for each in outcomes[0])
-        by_test[test].append(Entry(combination, outcomes, samples))
+        by_test[test].append(Entry(combination, names[combination], outcomes, samples))
     return Comparison(combinations, [Standing(each) for each in by_test.values()], failures)
+
+
+def _names(rows: Sequence[Combination], results: Sequence[Results]) -> dict[Combination, str]:
+    """Rows that share all their runs are named by the choices that they have in common."""
+    twins = defaultdict(list)
+    for row, own in zip(rows, results, strict=True):
+        twins[row.reference, *(id(each) for folds in own for each in folds)].append(row)
+    names: dict[Combination, str] = {}
+    for first, *others in twins.values():
+        shared = tuple(c for c in first.choices if all(c in other.choices for other in others))
+        names |= dict.fromkeys([first, *others], replace(first, choices=shared).name)
+    return names
 
 
 def _samples(

@@ -10,7 +10,7 @@ from icodle.experiments.comparison.combinations import Combination, section
 from icodle.experiments.comparison.standings import TESTED, Comparison, Entry, Standing
 from icodle.forms import display_name
 
-CLASSES_A_TABLE = 4
+MOST_COLUMNS = 4
 _HEADLINE = ("accuracy", "macro_f1", "roc_auc")
 
 
@@ -30,10 +30,10 @@ def standing_tables(standing: Standing) -> list[Table]:
         *(
             _estimates(
                 standing,
-                {class_key(c): display_name(c) for c in classes[start : start + CLASSES_A_TABLE]},
+                {class_key(c): display_name(c) for c in classes[start : start + MOST_COLUMNS]},
                 "Test F1 of each class.",
             )
-            for start in range(0, len(classes), CLASSES_A_TABLE)
+            for start in range(0, len(classes), MOST_COLUMNS)
         ),
         _costs(standing),
     ]
@@ -47,8 +47,8 @@ def failures_table(comparison: Comparison) -> Table:
 def _table(
     standing: Standing, header: Sequence[str], cells: Callable[[Entry], list[Cell]], caption: str
 ) -> Table:
-    rows = [[entry.name, *cells(entry)] for entry in standing.entries]
-    return Table(["model", *header], rows, caption, standing.entries.index(standing.best))
+    rows = [[entry.name, *cells(entry)] for entry in standing.shown]
+    return Table(["model", *header], rows, caption, standing.shown.index(standing.best))
 
 
 def _interval(estimate: Estimate | None) -> Figures | None:
@@ -92,7 +92,7 @@ def _estimates(standing: Standing, headings: dict[str, str], caption: str) -> Ta
 
 def _costs(standing: Standing) -> Table:
     def cells(entry: Entry) -> list[Cell]:
-        seconds, size = (Figures(f"{x:,.1f}") for x in (entry.seconds, entry.cost.megabytes))
+        seconds, size = Figures(f"{entry.seconds:,.1f}"), Figures(f"{entry.cost.megabytes:,.2f}")
         return [percent(entry.coverage), seconds, round(entry.cost.texts_per_second), size]
 
     caption = (
@@ -113,8 +113,11 @@ def _embedding_by_model(standing: Standing) -> list[Table]:
             column = ", ".join(each.name for each in choices if section(each) == "model")
             grid.setdefault(row, {})[column] = _interval(entry.estimates[TESTED])
     columns = list(dict.fromkeys(column for cells in grid.values() for column in cells))
-    rows = [[row, *map(cells.get, columns)] for row, cells in grid.items()]
     caption = "Test macro F1, by embedding and model."
+    if len(columns) > max(len(grid), MOST_COLUMNS):
+        rows = [[column, *(cells.get(column) for cells in grid.values())] for column in columns]
+        return [Table(["model", *grid], rows, caption)]
+    rows = [[row, *map(cells.get, columns)] for row, cells in grid.items()]
     return [Table(["embedding", *columns], rows, caption)] if grid else []
 
 

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from icodle.errors import IcodleError
 from icodle.experiments.comparison.combinations import combinations
 from icodle.experiments.identity import run_key
 from icodle.experiments.plan import read_plan
+from icodle.files import BUNDLED
 
 SHIPPED = sorted((Path(__file__).parents[3] / "experiments").glob("*.yaml"))
 
@@ -82,6 +84,14 @@ def test_changed_data_or_vectors_make_a_new_run(rows, tmp_path):
     before = keys(row)
     assert keys(row) == before != keys(row, content="two")
     (tmp_path / "v.txt").write_text("a 1 2\nb 3 4\n")
+    assert keys(row) != before
+
+
+def test_a_change_to_the_model_that_a_teacher_starts_from_makes_a_new_run(rows, tmp_path):
+    manifest = shutil.copytree(BUNDLED, tmp_path / "base") / "icodle.json"
+    row = rows("distillation: {teacher: {start_from: base}}")[0]
+    before = keys(row)
+    manifest.write_bytes(manifest.read_bytes() + b"\n")
     assert keys(row) != before
 
 

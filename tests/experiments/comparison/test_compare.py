@@ -56,6 +56,13 @@ def test_each_combination_has_a_row_and_a_failure_stops_no_other(compared):
     assert "by embedding and model" in done.stdout
 
 
+def test_rows_that_share_their_runs_are_shown_once_without_the_unused_choice(compared):
+    headline = compared[1].stdout.partition("Means on")[0]
+    assert headline.count("naive_bayes") == 1
+    assert "\nnaive_bayes features=counts " in headline
+    assert "\nrandom, logistic " in headline
+
+
 def test_majority_row_always_answers_the_commonest_class(compared):
     row = compared[2]["majority baseline"]
     assert float(row["f1_none"]) > float(row["f1_rain"]) == float(row["f1_sun"]) == 0
