@@ -22,10 +22,13 @@ def tune(
     """Search for the best settings, and write the results: results/NAME-tuning by default."""
     from icodle.experiments.plan import read_plan
     from icodle.experiments.tuning.tune import tune
+    from icodle.progress import working
 
     plan = read_plan(experiment, changes or ())
     out = out or Path("results", f"{plan.experiment.name}-tuning")
-    for table in tune(plan, out, minutes=budget, scheduler=scheduler, workers=workers):
-        table.show()
+    with working("Tuning"):
+        tables = tune(plan, out, minutes=budget, scheduler=scheduler, workers=workers)
+    for table in tables:
+        table.without_empty_columns().show()
         print()
     print(out)

@@ -6,6 +6,7 @@ from icodle.errors import IcodleError
 from icodle.evaluation.destination import REPORT, claim
 from icodle.experiments.comparison.combinations import combinations
 from icodle.experiments.plan import Plan
+from icodle.progress import working
 
 RUNS = "runs"
 FILES = ("results.csv", "results.md", "results.tex", "best.yaml", REPORT)
@@ -29,8 +30,9 @@ def compare(
     from icodle.experiments.comparison.runs import run_all
     from icodle.experiments.comparison.standings import rank
 
-    comparison = rank(rows, run_all(rows, folder / RUNS, scheduler, workers))
-    write_results(name, comparison, folder, show_text=show_text)
+    with working("Comparing"):
+        comparison = rank(rows, run_all(rows, folder / RUNS, scheduler, workers))
+        write_results(name, comparison, folder, show_text=show_text)
     show(comparison)
     print(folder)
     if all(row in comparison.failures for row in rows if not row.reference):

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -10,7 +10,7 @@ from icodle import progress
 from icodle.evaluation.destination import REPORT, write
 from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled
 from icodle.evaluation.pages import Section, page
-from icodle.evaluation.tables import Cell, Table
+from icodle.evaluation.tables import Cell, Figures, Table
 from icodle.experiments.executors import Failure
 from icodle.experiments.schema import Experiment
 from icodle.experiments.tuning.ledger import Outcome
@@ -31,6 +31,7 @@ _METHODS = {
 class Report:
     experiment: Experiment
     space: Space
+    _ended: list[Trial] = field(default_factory=list)
 
     @property
     def metrics(self) -> list[str]:
@@ -43,26 +44,56 @@ class Report:
         return f"{rows}, with {search.seeds} seeds" if search.seeds > 1 else rows
 
     def show_progress(self, trial: Trial, first: bool) -> None:
-        """A line of the live table, which reads as well in a log as in a terminal."""
-        header = ["trial", *trial.changes, self.metrics[0], "seconds"]
+        """A terminal's table is drawn afresh, and a log's gains a line."""
+        self._ended.append(trial)
+        if progress.is_watched():
+            self._redraw()
+        else:
+            self._log(trial, first)
+        if trial.failure:
+            progress.note(f"Trial {trial.number} failed: {trial.failure}")
+
+    def _redraw(self) -> None:
+        """As many of the latest trials as fit, with the highest score so far in bold."""
+        header, ended = self._progress_header(self._ended[0]), self._ended
+        short = [name.rpartition(".")[2] for name in header]
+        header = short if len(set(short)) == len(short) else header
+        width, height = progress.console.size
+        scored = [trial for trial in ended if not trial.failure]
+        best = max(scored, key=lambda trial: trial.mean(self.metrics[0]) or 0, default=None)
+        blocks = len(Table(header, list(map(self._progress_row, ended[-height:]))).blocks(width))
+        latest = ended[-max(1, (height - 2) // blocks - 4) :]
+        latest = [best, *latest] if best and best not in latest else latest
+        rows = list(map(self._progress_row, latest))
+        table = Table(header, rows, best=latest.index(best) if best else None)
+        progress.redraw(*(part for block in table.blocks(width) for part in (block, "")))
+
+    def _log(self, trial: Trial, first: bool) -> None:
+        header = self._progress_header(trial)
         widths = [
             max(len(name), *(len(shown(v)) for v in values_of(self.space.get(name, [0]))))
             for name in header
         ]
-        seconds = sum(outcome.seconds for outcome in trial.outcomes.values())
-        result = ["failed", trial.failure]
-        if not trial.failure:
-            timing = "resumed" if trial.resumed else f"{seconds:.1f}"
-            result = [f"{trial.mean(self.metrics[0]):.3f}", timing]
-        row = [str(trial.number), *map(shown, trial.changes.values()), *result]
-        for cells in [header, row] if first else [row]:
+        for cells in [header] * first + [self._progress_row(trial)]:
             progress.note("  ".join(map(str.ljust, cells, widths)).rstrip())
+
+    def _progress_header(self, trial: Trial) -> list[str]:
+        return ["trial", *trial.changes, self.metrics[0], "seconds"]
+
+    def _progress_row(self, trial: Trial) -> list[str]:
+        seconds = sum(outcome.seconds for outcome in trial.outcomes.values())
+        score = "failed" if trial.failure else f"{trial.mean(self.metrics[0]):.3f}"
+        timing = "" if trial.failure else "resumed" if trial.resumed else f"{seconds:.1f}"
+        settings = map(shown, trial.changes.values())
+        return [Figures(trial.number), *settings, Figures(score), Figures(timing)]
 
     def trials_table(self, trials: list[Trial], winner: Trial | None = None) -> Table:
         """It holds no timings, so that the same search always gives the same table."""
         header = ["trial", *trials[0].changes, *self.metrics, "sd", "best_epoch", "status", "error"]
         rows = [self._row(trial, trial is winner) for trial in trials]
-        caption = f"Scored on {self.scored_on}. sd is the spread of {self.metrics[0]} over runs."
+        caption = f"Scored on {self.scored_on}."
+        if any(len(trial.runs) > 1 for trial in trials):
+            caption += f" sd is the spread of {self.metrics[0]} over runs."
         return Table(header, rows, caption, trials.index(winner) if winner else None)
 
     def _row(self, trial: Trial, won: bool) -> list[Cell]:
@@ -97,7 +128,7 @@ class Report:
         sections = [
             Section("Result", [remark, tested, chosen]),
             Section("Settings", list(charts.values())),
-            Section("Trials", [table]),
+            Section("Trials", [table.without_empty_columns()]),
         ]
         method = _METHODS[self.experiment.search.method]
         subtitle = f"{method}: {len(trials)} trials, by {self.metrics[0]} on {self.scored_on}."
