@@ -21,12 +21,16 @@ from icodle.inference.folder import load
 from icodle.inference.model import Model
 from icodle.training.export import save_model
 
+_NEVER = -1
+"""The column of zeros in `predict_proba`."""
+
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
     """Classifies raw texts. A tenth of them is held out for early stopping and calibration.
 
     `settings` takes any key of an experiment file, as in `{"training.epochs": 5}`.
     The fitted icodle.Model is `model_`. A text that it marks as `risk` gets no label.
+    Spellings of one label, such as "Late" and "late ", are predicted as the commonest of them.
     """
 
     def __init__(
@@ -43,10 +47,17 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Iterable[str], y: Iterable[Any], groups: Iterable[Any] | None = None) -> Self:
-        texts = list(X)
+        texts, labels = list(X), list(y)
         if isinstance(X, str) or not all(isinstance(text, str) for text in texts):
             raise IcodleError("TextClassifier: X must be a list or column of texts, each a str.")
-        self.classes_, positions = np.unique(list(y), return_inverse=True)
+        if missing := [i for i, label in enumerate(labels) if _is_missing(label)]:
+            raise IcodleError(
+                f"TextClassifier: y has no label at position {missing[0]:,}. Drop such rows, or "
+                'write "none" where no label applies.'
+            )
+        self.classes_, positions, counts = np.unique(
+            labels, return_inverse=True, return_counts=True
+        )
         writers = [None] * len(texts) if groups is None else [str(group) for group in groups]
         check_consistent_length(texts, positions, writers)
         changes = {"data.train": "texts", "model.type": self.model, "seed": self.random_state}
@@ -64,7 +75,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         ]
         dataset = make_dataset(rows, experiment.data, parts=("dev",))
         spelt = spell_labels(classes, dataset.labels, experiment.data.none)
-        self._columns = [dataset.labels.classes.index((row.labels or [NONE])[0]) for row in spelt]
+        columns = [dataset.labels.classes.index((row.labels or [NONE])[0]) for row in spelt]
+        commonest = {columns[i]: i for i in np.argsort(counts, kind="stable")}
+        self._columns = [c if commonest[c] == i else _NEVER for i, c in enumerate(columns)]
         with progress.quiet():
             self._files = _to_files(run(experiment, dataset).model)
         self.model_ = _from_files(self._files)
@@ -76,7 +89,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         score = outputs["score"][:, None]
         if self.model_.manifest.has_none:
             score = score * ~outputs["risk"][:, None]
-        joint = np.hstack([score * outputs["probabilities"], 1 - score])[:, self._columns]
+        every = np.hstack([score * outputs["probabilities"], 1 - score, np.zeros_like(score)])
+        joint = every[:, self._columns]
         return joint / joint.sum(axis=1, keepdims=True)
 
     def predict(self, X: Iterable[str]) -> np.ndarray:
@@ -96,6 +110,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+
+def _is_missing(label: Any) -> bool:
+    """None, NaN or pandas's NA, which cannot be compared."""
+    return not isinstance(label, str) and str(label) in ("None", "nan", "<NA>")
 
 
 def _to_files(model: Model) -> dict[str, bytes]:

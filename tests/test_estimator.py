@@ -74,3 +74,17 @@ def test_mistakes_are_named():
         TextClassifier("svm").fit([np.nan, *TEXTS[1:]], CLASSES)
     with pytest.raises(IcodleError, match='Did you mean "epochs"'):
         TextClassifier(settings={"training.epoch": 1}).fit(TEXTS, CLASSES)
+
+
+def test_spellings_of_one_label_do_not_divide_its_probability():
+    texts = [f"{word} number {n}" for n in range(30) for word in ("refund", "parcel")]
+    labels = ["Billing ", "delivery", "BILLING", "delivery", *["billing", "delivery"] * 28]
+    fitted = TextClassifier("logistic", settings={"data.split_by": "row"}).fit(texts, labels)
+    assert list(fitted.predict(["refund"])) == ["billing"]
+    assert fitted.predict_proba(["refund"]).max() > 0.5
+
+
+@pytest.mark.parametrize("missing", [None, float("nan")])
+def test_a_missing_label_is_refused_and_never_becomes_a_class(missing):
+    with pytest.raises(IcodleError, match="no label at position 1"):
+        TextClassifier().fit(["a", "b", "c"], ["x", missing, "y"])
