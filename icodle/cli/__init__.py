@@ -22,7 +22,7 @@ from icodle.cli import (
 from icodle.errors import IcodleError
 
 app = typer.Typer(
-    help="Find cognitive distortions in text, and train the models that do.",
+    help="Find cognitive distortions in text, and train classifiers for those or any labels.",
     no_args_is_help=True,
     add_completion=False,
     # Tracebacks with local variables would print users' text.

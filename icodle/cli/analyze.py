@@ -32,7 +32,7 @@ def analyze(
     ] = False,
     scheduler: Scheduler = None,
 ) -> None:
-    """Show which sentences may hold a distortion."""
+    """Mark the sentences that may hold a distortion, or another model's labels."""
     from icodle.inference.folder import load
     from icodle.inference.formats import WRITERS
 

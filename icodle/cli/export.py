@@ -4,12 +4,12 @@ from pathlib import Path
 from icodle.cli.options import ModelFolder, Out, Overwrite
 from icodle.errors import IcodleError
 
-_DESCRIPTIONS = ("README.md", "experiment.yaml", "metrics.json", "report.html")
+_DESCRIPTIONS = ("README.md", "metrics.json", "report.html")
 
 
 def export(model: ModelFolder = None, out: Out = None, overwrite: Overwrite = False) -> None:
     """Copy a model to a folder with its SavedModel: saved_models/NAME by default."""
-    from icodle.experiments.train import check_destination, new_model_folder
+    from icodle.experiments.train import check_destination, copy_experiment, new_model_folder
     from icodle.inference.folder import load
     from icodle.inference.manifest import FILE
     from icodle.training.export import NETWORK_KINDS, add_saved_model
@@ -26,5 +26,6 @@ def export(model: ModelFolder = None, out: Out = None, overwrite: Overwrite = Fa
         for name in FILE, *loaded.manifest.files, *described:
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(loaded.folder / name, new / name)
+        copy_experiment(loaded.folder, new, home=folder)
         add_saved_model(new)
     print(folder)

@@ -41,5 +41,5 @@ def serve(
     print(f"http://{address}:{server.effective_port}/", flush=True)
     if token:
         note("In a browser, give the token as the password, with any user name.")
-    note("Open that address for the journal page. No text is kept. Ctrl-C stops the site.")
+    note("Open that address in a browser. No text is kept. Ctrl-C stops the site.")
     server.run()

@@ -46,7 +46,7 @@ def trends(
     ] = None,
     no_dates: Annotated[bool, Option("--no-dates", help="Leave the dates out.")] = False,
 ) -> None:
-    """Report how often each form appears, by person, group and time: in results/trends-FILE."""
+    """Report how often each label appears, by person, group and time: in results/trends-FILE."""
     from icodle.inference.folder import load
     from icodle.trends.roster import Request
     from icodle.trends.run import write_trends

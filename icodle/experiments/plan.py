@@ -12,6 +12,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from ruamel.yaml import YAML
 
+from icodle.data.tables import PARQUET, WORKBOOKS
 from icodle.errors import IcodleError, suggest
 from icodle.experiments.inheritance import ADJUSTABLE, UNUSED_EMBEDDING, inherited
 from icodle.experiments.model_types import DEFAULT_TYPE, MODEL_TYPES
@@ -23,6 +24,7 @@ from icodle.settings import Source, split_source
 MOST_BYTES = 1_000_000
 TEACHER = "distillation.teacher"
 TEACHER_KEYS = ("model", "embedding", "text", "training", "seed", "start_from")
+_TABLES = (*WORKBOOKS, *PARQUET, ".csv", ".tsv", ".jsonl")
 _SOURCE: TypeAdapter[str] = TypeAdapter(Source)
 # The sections that defaults are written into, which would hide a value of the wrong kind.
 _EXAMPLES = {
@@ -211,6 +213,11 @@ def read_plan(path: str | os.PathLike[str], assignments: Iterable[str] = ()) -> 
     path = Path(path)
     if not path.is_file():
         raise IcodleError(f"{path}: no such experiment file.")
+    if path.suffix.lower() in _TABLES:
+        raise IcodleError(
+            f"{path}: this is data, not an experiment. Give a .yaml file that holds the line: "
+            f"data: {{train: {path.name}}}"
+        )
     if path.stat().st_size > MOST_BYTES:
         raise IcodleError(f"{path}: an experiment file is at most {MOST_BYTES:,} bytes of YAML.")
     with open_text(path) as file:

@@ -1,6 +1,7 @@
 """Training from an experiment file to a finished model folder."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,10 +11,13 @@ from icodle.errors import IcodleError
 from icodle.experiments.plan import read_plan, write_experiment
 from icodle.files import staged, write_json
 from icodle.inference import manifest
+from icodle.progress import note
 
 if TYPE_CHECKING:
     from icodle.experiments.run import Run
     from icodle.inference.model import Model
+
+EXPERIMENT = "experiment.yaml"
 
 
 def train(
@@ -34,7 +38,12 @@ def train(
     from icodle.experiments.run import run
     from icodle.inference.folder import load
 
-    write_folder(run(settings), folder, overwrite=overwrite)
+    result = run(settings)
+    losses = [epoch.dev_loss for epoch in result.fitted.history]
+    if len(losses) > 1 and losses[-1] < min(losses[:-1]) and settings.training.schedule != "decay":
+        note("The last epoch was the best, so a higher training.epochs may do better.")
+    note(f"Writing {folder}.")
+    write_folder(result, folder, overwrite=overwrite)
     return load(folder)
 
 
@@ -64,6 +73,18 @@ def new_model_folder(folder: Path, overwrite: bool) -> Iterator[Path]:
         ) from None
 
 
+def copy_experiment(source: Path, new: Path, home: Path) -> None:
+    """A model's experiment.yaml, if it has one, with paths that lead from `home`."""
+    if not (path := source / EXPERIMENT).is_file():
+        return
+    try:
+        write_experiment(read_plan(path).experiment, new / EXPERIMENT, home)
+    except IcodleError as error:
+        # A model is still of use when the one that it started from has gone.
+        note(f"{EXPERIMENT} does not run where it is, so it is copied unchanged. {error}")
+        shutil.copyfile(path, new / EXPERIMENT)
+
+
 def write_folder(result: "Run", folder: Path, *, overwrite: bool = False) -> None:
     """The model with its settings, metrics, report and card. This reads the test split."""
     from icodle.evaluation.card import model_card
@@ -76,7 +97,7 @@ def write_folder(result: "Run", folder: Path, *, overwrite: bool = False) -> Non
     metrics = {part: measure(evaluation) for part, evaluation in evaluations.items()}
     with new_model_folder(folder, overwrite) as new:
         save_model(model, new)
-        write_experiment(result.experiment, new / "experiment.yaml", home=folder)
+        write_experiment(result.experiment, new / EXPERIMENT, home=folder)
         write_json(new / "metrics.json", metrics)
         report = model_report(model, evaluations, dataset, result.fitted, result.unused)
         (new / "report.html").write_text(report, encoding="utf-8")

@@ -57,7 +57,8 @@ def _pieces(model: Model, text: str, analysis: Analysis, width: int) -> Iterator
         if sentence.risk:
             yield sentence.text, "bold"
             yield " [see the note below]", "dim"
-        elif sentence.flagged and model.manifest.has_none:
+        # With no "none" every sentence has a label, which is worth a mark only with its words.
+        elif sentence.flagged and (model.manifest.has_none or sentence.words):
             colour = _COLOURS[model.labels.index(sentence.candidates[0]) % len(_COLOURS)]
             yield sentence.text, f"underline {colour}"
             yield f" [{_tag(sentence)}]", colour
@@ -96,7 +97,8 @@ def _summary(model: Model, analysis: Analysis) -> str:
         chance = analysis.score * max(analysis.probabilities.values())
         return f'May be like the data labelled "{analysis.candidates[0]}" ({chance:.0%})'
     if not model.manifest.has_none:
-        return f"{describe(analysis)} ({max(analysis.probabilities.values()):.0%})"
+        chances = (f"{analysis.probabilities[label]:.0%}" for label in analysis.candidates)
+        return f"{describe(analysis)} ({', '.join(chances)})"
     marked = sum(sentence.flagged for sentence in analysis.sentences)
     if marked > 1:
         return f"{marked} of {len(analysis.sentences)} sentences are marked."

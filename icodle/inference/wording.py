@@ -1,6 +1,6 @@
 """What a person reads about a verdict, the same in every interface."""
 
-from icodle.forms import display_name
+from icodle.forms import FORMS, display_name
 from icodle.inference.analysis import Verdict
 
 SUPPORT_NOTICE = (
@@ -19,4 +19,7 @@ UNREADABLE = "This could not be read: the model knows too few of its words."
 def describe(verdict: Verdict) -> str:
     """The labels of a flagged verdict, in words."""
     names = [display_name(label) for label in verdict.candidates]
-    return " and ".join(names) if verdict.label else f"unsure which: {' or '.join(names)}"
+    if not verdict.label:
+        return f"unsure which: {' or '.join(names)}"
+    # The forms often come together, while other labels are usually rivals.
+    return (" and " if verdict.label in FORMS else " or ").join(names)

@@ -1,6 +1,7 @@
 """analyze, export and schema, and what the command line imports."""
 
 import csv
+import dataclasses
 import io
 import json
 import shutil
@@ -8,11 +9,15 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 from typer.testing import CliRunner
 
 import icodle
 from icodle.cli import app
 from icodle.errors import IcodleError
+from icodle.experiments.plan import read_plan
+from icodle.experiments.train import copy_experiment
+from icodle.inference.formats import write_text
 from icodle.inference.wording import SUPPORT_NOTICE
 
 HEAVY = {"tensorflow", "keras", "gensim", "sklearn", "matplotlib", "django", "dask"}
@@ -89,6 +94,33 @@ def test_export_adds_the_saved_model_even_from_inside_the_folder(trained, tmp_pa
     assert icodle.load(copy).manifest == icodle.load(folder).manifest
     assert (copy / "1" / "saved_model.pb").is_file()
     assert (copy / "README.md").is_file()
+
+
+def test_an_exported_experiment_reads_the_same_files(trained, tmp_path):
+    folder, copy = trained("cnn")[1], tmp_path / "far" / "away"
+    invoke("export", "--model", folder, "--out", copy)
+    before, after = (read_plan(each / "experiment.yaml").experiment for each in (folder, copy))
+    assert after == before
+
+
+def test_an_experiment_whose_base_model_has_gone_is_copied_unchanged(tmp_path):
+    written = "start_from: ../gone\ndata: {train: corpus}\n"
+    (tmp_path / "experiment.yaml").write_text(written)
+    (new := tmp_path / "new").mkdir()
+    copy_experiment(tmp_path, new, home=new)
+    assert (new / "experiment.yaml").read_text() == written
+
+
+def test_a_table_in_place_of_an_experiment_is_named_as_data(table):
+    with pytest.raises(IcodleError, match=r"data: \{train: entries.csv\}"):
+        invoke("train", table)
+
+
+def test_explain_gives_words_where_every_text_has_a_label():
+    model = icodle.load()
+    model = dataclasses.replace(model, manifest=replace(model.manifest, has_none=False))
+    write_text(model, [("1", "I'm a loser.")], out := io.StringIO(), explain=True)
+    assert '; from "' in out.getvalue()
 
 
 def test_a_baseline_has_nothing_to_export(trained):

@@ -49,6 +49,11 @@ def test_a_mark_names_each_of_its_forms():
     assert tags(marked) == ["Labeling and Magnification"]
 
 
+def test_other_labels_are_offered_as_rivals():
+    marked = passage(analysis_of("It is late.", "post", "billing", labels=["post", "billing"]))
+    assert tags(marked) == ["post or billing"]
+
+
 def test_an_unsure_mark_says_so_and_takes_no_forms_colour():
     marked = passage(analysis_of("I fail.", "labeling", "magnification", label=None))
     assert tags(marked) == ["Unsure which: Labeling or Magnification"]
