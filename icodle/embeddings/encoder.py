@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,29 @@ CHUNK = 256
 """A longer text is read in chunks of this many tokens, so that none of it is cut off."""
 FOLDER = "encoder"
 _POOLINGS = ("mean", "first")
+
+CUT = "\0"
+_SPACE = r"\t-\r\x85\p{Z}"
+# keras-hub knows only ASCII's spaces, and its graph ends a text at a NUL.
+_WORD_PIECE_RULES = [(rf"[\x00{_SPACE}]", " ")]
+# RoBERTa's own division into words, which keras-hub skips in Python and only nears in a graph.
+_BYTE_PAIR_RULES = [
+    (r"\x00", " "),
+    (rf"([{_SPACE}][^{_SPACE}])", CUT + r"\1"),
+    (
+        rf"('(?:s|t|re|ve|m|ll|d)| ?\p{{L}}+| ?\p{{N}}+| ?[^\x00{_SPACE}\p{{L}}\p{{N}}]+)",
+        CUT + r"\1" + CUT,
+    ),
+]
+
+
+def has_byte_pairs(tokenizer: Any) -> bool:
+    return hasattr(tokenizer, "merges")
+
+
+def cutting_rules(tokenizer: Any) -> list[tuple[str, str]]:
+    """RE2 patterns and their replacements, which leave `CUT` where no token may run across."""
+    return _BYTE_PAIR_RULES if has_byte_pairs(tokenizer) else _WORD_PIECE_RULES
 
 
 class Chunked(keras.layers.Layer):
@@ -75,12 +99,20 @@ class Encoder:
         """Token ids, with the start token before each chunk and the end token after the last."""
         start, end = self.tokenizer.start_token_id, self.tokenizer.end_token_id
         rows = []
-        for pieces in self.tokenizer.tokenize([t.encode(errors="replace").decode() for t in texts]):
-            ids = [*pieces, end]
+        for text in texts:
+            ids = [*chain.from_iterable(self.tokenizer.tokenize(self._parts(text))), end]
             for position in range(0, len(ids) + (len(ids) - 1) // (CHUNK - 1), CHUNK):
                 ids.insert(position, start)
             rows.append(np.array(ids, np.int32) + 1)
         return Sequences.of(rows)
+
+    def _parts(self, text: str) -> list[str]:
+        import regex
+
+        text = text.encode(errors="replace").decode()
+        for pattern, replacement in cutting_rules(self.tokenizer):
+            text = regex.sub(pattern, replacement, text)
+        return text.split(CUT)
 
     def token_vectors(self, texts: Sequence[str]) -> Sequences:
         return Sequences.of(self._vectors(texts, pooled=False))

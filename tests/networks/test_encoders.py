@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from small_models import ROWS, TEXTS, settings
 
 import icodle
@@ -16,7 +18,8 @@ MINILM = "hf:sentence-transformers/all-MiniLM-L6-v2"
 ODD = [
     "",
     "DON’T É 😀 日本",
-    "a\x01b",
+    "a\x01b\0c",
+    "I'd won 1000000 in the '90s.\n\n  <s>No</s>\u00a0ĴA ६ \t",
     "the bus " * 127,
     "the bus " * 127 + "came",
     "the bus " * 300,
@@ -33,6 +36,19 @@ def encoder():
         pytest.skip(str(error))
 
 
+@pytest.fixture(scope="module")
+def roberta():
+    """Its tokenizer alone, as the weights are a large download."""
+    keras_hub = pytest.importorskip("keras_hub")
+    from icodle.embeddings.encoder import Encoder
+
+    try:
+        tokenizer = keras_hub.tokenizers.Tokenizer.from_preset("hf://FacebookAI/roberta-base")
+    except Exception as error:
+        pytest.skip(f"needs the hub, and tokenizers below 1.0: {error}")
+    return Encoder(tokenizer, None)
+
+
 def cached():
     return {p: p.stat().st_size for p in Path(os.environ["ICODLE_CACHE"], "encodings").iterdir()}
 
@@ -47,15 +63,39 @@ def test_an_uncased_encoder_reads_a_word_with_an_accent(encoder):
     assert accented.tolist() == plain.tolist()
 
 
-def test_the_graph_cuts_a_text_into_the_same_chunks_and_drops_nothing(encoder):
+def test_any_space_parts_words(encoder):
+    odd, plain = encoder.encode(["I\u00a0am\u2028so\u3000tired", "I am so tired"])
+    assert odd.tolist() == plain.tolist()
+
+
+def test_roberta_gets_the_tokens_that_it_was_trained_on(roberta):
+    [ids] = roberta.encode(["I-'d go\n\nnow"])
+    tokens = [roberta.tokenizer.id_to_token(each - 1) for each in ids.tolist()]
+    assert tokens == ["<s>", "I", "-'", "d", "Ġgo", "Ċ", "Ċ", "now", "</s>"]
+
+
+@pytest.mark.parametrize("name", ["encoder", "roberta"])
+def test_a_saved_graph_gives_the_same_ids_and_chunks_as_python(name, request, tmp_path):
     import tensorflow as tf
 
-    from icodle.training.graph import PieceIds
+    from icodle.training.piece_ids import PieceIds
 
-    ids = [each.tolist() for each in encoder.encode(ODD)]
-    graph = tf.function(PieceIds(encoder.tokenizer), autograph=False)
-    assert graph(tf.constant(ODD)).to_list() == ids
-    assert len(ids[-1]) == 600 + 3 + 1
+    encoder = request.getfixturevalue(name)
+    module = PieceIds(encoder.tokenizer)
+    module.ids = tf.function(module.__call__, [tf.TensorSpec([None], tf.string)], autograph=False)
+    tf.saved_model.save(module, str(tmp_path))
+    loaded = tf.saved_model.load(str(tmp_path))
+
+    @given(st.lists(st.text("aISdst'019 \n\r\t\0.-’…\u00a0\u2028६é😀"), min_size=1, max_size=5))
+    @example(ODD)
+    def agree(texts):
+        assert loaded.ids(texts).to_list() == [each.tolist() for each in encoder.encode(texts)]
+
+    agree()
+
+
+def test_a_long_text_loses_no_token(encoder):
+    assert encoder.encode([ODD[-1]]).lengths == [600 + 3 + 1]
 
 
 @pytest.mark.parametrize("kind", ["cnn", "logistic"])
