@@ -4,8 +4,11 @@ An oracle sees a list as a position in it and a range as a share of it, since `C
 mixed types, lists and null. It is never reloaded: given the same scores, it retraces its steps.
 """
 
+import math
+import random
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
 from itertools import count, islice, takewhile
 from statistics import fmean, stdev
@@ -14,6 +17,7 @@ from typing import Any
 import keras_tuner
 from keras_tuner.oracles import BayesianOptimizationOracle, HyperbandOracle, RandomSearchOracle
 from scipy.stats import t
+from sklearn.exceptions import ConvergenceWarning
 
 from icodle.experiments.schema import Experiment
 from icodle.experiments.tuning.settings import Range
@@ -76,15 +80,25 @@ class OneAtATimeOracle(keras_tuner.Oracle):
 class _Bayesian(BayesianOptimizationOracle):
     def populate_space(self, trial_id: str) -> dict[str, Any]:
         """Over lists, the most promising point is often one that has been tried."""
-        answer = super().populate_space(trial_id)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            answer = super().populate_space(trial_id)
         tried = [each.hyperparameters.values for each in self.trials.values()]
         return self._random_populate_space() if answer["values"] in tried else answer
 
 
 class _Hyperband(HyperbandOracle):
     def _random_values(self) -> dict[str, Any]:
-        """With too few combinations to fill a round, it would stop with none promoted."""
-        return super()._random_values() or dict(self.hyperparameters.values)
+        """Once all combinations are used, it goes through them again. Otherwise it would stop."""
+        while not (values := super()._random_values()):
+            self._tried_so_far.clear()
+        return values
+
+    def end_trial(self, trial: Any) -> None:
+        """A failure ranks last. Left with no score, it would hold back its round's best."""
+        if trial.status == "FAILED":
+            self.update_trial(trial.trial_id, {"score": -math.inf})
+            trial.status = "COMPLETED"
+        super().end_trial(trial)
 
 
 def search(
@@ -105,7 +119,7 @@ def search(
             if None in results:
                 break
     (best,) = oracle.get_best_trials()
-    return _changes(best, space) if best.status == "COMPLETED" else None
+    return _changes(best, space) if _scores(best) else None
 
 
 def _oracle(experiment: Experiment, space: Space) -> Any:
@@ -118,7 +132,8 @@ def _oracle(experiment: Experiment, space: Space) -> Any:
     options = {
         "objective": keras_tuner.Objective("score", "max"),
         "hyperparameters": dimensions,
-        "seed": experiment.seed + 1,  # keras-tuner takes 0 as no seed.
+        # keras-tuner takes 0 as no seed, and counts up, so near seeds would share their trials.
+        "seed": random.Random(experiment.seed).randrange(1, 2**31),
         "max_consecutive_failed_trials": sys.maxsize,
     }
     match settings.method:
@@ -161,5 +176,5 @@ def _tell(oracle: Any, trial: Any, scores: Scores) -> None:
 
 
 def _scores(trial: Any) -> Scores:
-    completed = trial.status == "COMPLETED"
-    return [each.mean() for each in trial.metrics.get_history("run")] if completed else []
+    history = trial.metrics.get_history("run") if trial.metrics.exists("run") else []
+    return [each.mean() for each in history]

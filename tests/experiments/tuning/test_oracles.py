@@ -65,6 +65,17 @@ def test_seed_0_repeats_and_ranges_are_kept_to(method):
     assert winner[1] == max(size for _, size in tried)
 
 
+def test_near_seeds_try_different_values():
+    space = {"a": Range(min=0, max=10**6)}
+    first, second = (run_search(space, lambda a: [a], seed, method="random")[1] for seed in (1, 2))
+    assert set(first).isdisjoint(second)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_bayesian_search_is_silent_where_a_setting_changes_nothing():
+    run_search({"a": Range(min=0, max=1000)}, lambda a: [0.5], method="bayesian", trials=5)
+
+
 def test_bayesian_search_over_a_short_list_repeats_nothing():
     _, tried = run_search({"a": list(range(5))}, lambda a: [a], method="bayesian")
     assert sorted(tried) == [(a,) for a in range(5)]
@@ -76,6 +87,19 @@ def test_hyperband_gives_the_most_epochs_to_what_did_well_in_few(values):
     fewest = min(epochs for _, epochs in tried)
     assert fewest < winner[1] == 15
     assert (max(a for a, epochs in tried if epochs == fewest), 15) in tried
+
+
+def test_hyperband_over_a_short_list_finds_a_value_that_starts_slowly():
+    def scores(a, epochs):
+        return [a if epochs == 15 else 1 / a]
+
+    assert run_search({"a": [1, 2, 3]}, scores, method="hyperband")[0] == (3, 15)
+
+
+def test_failures_do_not_keep_the_best_of_a_hyperband_round_from_running_in_full():
+    space = {"a": Range(min=0, max=1000)}
+    _, tried = run_search(space, lambda a, _: [a] * (a > 500), method="hyperband")
+    assert (max(a for a, epochs in tried if epochs == 2), 15) in tried
 
 
 def test_a_search_that_is_cut_short_keeps_the_best_so_far():
