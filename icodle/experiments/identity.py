@@ -22,7 +22,7 @@ def run_key(experiment: Experiment, dataset: Dataset) -> str:
     if distillation := experiment.distillation:
         teacher = distillation.teacher
         if isinstance(teacher, dict):
-            teacher = teacher.get("embedding", {}).get("source", "bundled")
+            teacher = teacher["start_from"] or teacher["embedding"]["source"]
         sources += [teacher, *distillation.unlabelled]
     if _uses_bundled(experiment, dataset):
         sources.append("bundled")
