@@ -92,13 +92,19 @@ def test_analysis_of_a_folder_is_the_same_as_on_one_machine(tmp_path, address, c
 
 
 def test_a_search_that_loses_a_worker_gives_the_same_table_as_one_machine(tmp_path, address):
-    block = {"model.ngrams": [1, 2, 3], "model.features": ["tfidf", "counts"]}
-    plan = read_plan(write_experiment(tmp_path, tune=block, search={"seeds": 2}))
+    sections = {
+        "embedding": {"source": "random", "width": 8},
+        "model": {"type": "cnn", "filter_widths": [2]},
+        "training": {"epochs": 2, "learning_rate": 0.03},
+        "tune": {"model.filters": [4, 8]},
+        "search": {"seeds": 2, "metric": "roc_auc"},
+    }
+    plan = read_plan(write_experiment(tmp_path, **sections))
     killed = tmp_path / "killed"
 
     def dying_once(function):
         def work(plan):
-            if plan.value("model.ngrams") == 2 and plan.value("seed") == 1 and not killed.exists():
+            if plan.value("model.filters") == 8 and plan.value("seed") == 1 and not killed.exists():
                 killed.touch()
                 os.kill(os.getpid(), signal.SIGKILL)
             return function(plan)
@@ -113,7 +119,7 @@ def test_a_search_that_loses_a_worker_gives_the_same_table_as_one_machine(tmp_pa
         run_trials(plan, read_space(plan), executor, tmp_path / "alone")
     assert killed.exists()
     table = (tmp_path / "alone" / "trials.csv").read_text()
-    assert table.count(",ok,") == 4
+    assert table.count(",ok,") == 2
     assert (tmp_path / "cluster" / "trials.csv").read_text() == table
 
 
