@@ -21,7 +21,7 @@ def train(task: Task, folder: Path) -> None:
     for file in (NETWORK, TOKENIZER):
         shutil.copyfile(hf_hub_download(REPOSITORY, file.as_posix()), folder / file.name)
     embed = encoder(folder)
-    logistic.train(task, embed(task.texts), embed(task.dev_texts), folder)
+    logistic.train(task, embed(task.texts), embed(task.dev_texts), folder, balanced=False)
 
 
 def load(folder: Path) -> Predict:
