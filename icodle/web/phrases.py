@@ -21,7 +21,8 @@ def certainty(sentence: Sentence, has_none: bool) -> str:
         return "The model did not mark this sentence."
     which = max(sentence.probabilities.values())
     if not has_none:
-        return f"The model is {_sureness(which)} of this label."
+        label = "this label" if len(sentence.candidates) == 1 else "the first label"
+        return f"The model is {_sureness(which)} of {label}."
     opening = f"The model is {_sureness(sentence.score)} that there is something here"
     if not sentence.label:
         return f"{opening}, but cannot tell which kind."
