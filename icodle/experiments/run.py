@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from msgspec import structs
@@ -13,23 +12,19 @@ from msgspec import structs
 from icodle import progress
 from icodle.chatter import muted
 from icodle.data.dataset import Dataset, load_dataset
-from icodle.data.labels import NONE, LabelSet, main_class
+from icodle.data.labels import NONE, main_class
 from icodle.errors import IcodleError
-from icodle.experiments.identity import run_key
 from icodle.experiments.inheritance import model_folder
 from icodle.experiments.model_types import fitter
-from icodle.experiments.plan import teacher_plan
 from icodle.experiments.schema import Experiment
-from icodle.files import cache_folder, fingerprint, staged
-from icodle.inference.folder import load, read_manifest
+from icodle.experiments.teachers import taught_task, with_earlier_labels
+from icodle.inference.folder import load
 from icodle.inference.manifest import Manifest
 from icodle.inference.model import Model
 from icodle.networks import ARCHITECTURES
 from icodle.scoring import RISK
 from icodle.training.calibration import calibrate, choose_thresholds
-from icodle.training.distillation import distil
 from icodle.training.examples import Examples, make_examples
-from icodle.training.export import save_model
 from icodle.training.fitted import Fitted, Task
 from icodle.training.reuse import per_dataset
 
@@ -52,9 +47,7 @@ class Run:
 
 
 def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
-    dataset = dataset or load_dataset(experiment.data)
-    for source in _earlier_models(experiment):
-        dataset = _with_labels_of(model_folder(source), dataset)
+    dataset = with_earlier_labels(experiment, dataset or load_dataset(experiment.data))
     sizes = ", ".join(f"{len(rows):,} {part}" for part, rows in dataset.parts.items())
     progress.note(f"{experiment.name}: {sizes} rows; {len(dataset.labels.classes)} classes.")
     task = make_task(experiment, dataset)
@@ -62,7 +55,7 @@ def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
         fit = _fitter(experiment)
     began = time.perf_counter()
     if experiment.distillation:
-        task = _distil(experiment, task)
+        task = taught_task(experiment, task, _unit(experiment, dataset), run)
     fitted = fit(task)
     if experiment.quantize:
         sample = task.train.texts[:: 1 + len(task.train) // QUANTIZING_SAMPLE]
@@ -149,55 +142,3 @@ def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted) -> Mode
 @cache
 def _bundled() -> Model:
     return load()
-
-
-def _earlier_models(experiment: Experiment) -> list[str]:
-    teacher = experiment.distillation.teacher if experiment.distillation else None
-    taught_by = teacher["start_from"] if isinstance(teacher, dict) else teacher
-    return [source for source in (experiment.start_from, taught_by) if source]
-
-
-def _with_labels_of(folder: Path, dataset: Dataset) -> Dataset:
-    """In that model's order. Data with a few of its forms keeps the others."""
-    known, own = read_manifest(folder).labels, set(dataset.labels.names)
-    if own == set(known) or (dataset.labels.are_forms and own < set(known)):
-        return _relabelled(dataset, known)
-    return dataset
-
-
-@per_dataset
-def _relabelled(dataset: Dataset, names: tuple[str, ...]) -> Dataset:
-    return replace(dataset, labels=replace(dataset.labels, names=names))
-
-
-def _distil(experiment: Experiment, task: Task) -> Task:
-    settings = experiment.distillation
-    assert settings
-    if isinstance(settings.teacher, str):
-        folder = model_folder(settings.teacher)
-        manifest = read_manifest(folder)
-        taught = LabelSet(manifest.labels, manifest.has_none)
-        if taught != task.dataset.labels:
-            raise IcodleError(
-                f"{folder}: the teacher's labels ({', '.join(taught.classes)}) are not those of "
-                "the data. Train a teacher on this data."
-            )
-        if experiment.risk == "learn" and manifest.risk == "none":
-            raise IcodleError(f"{folder}: risk: learn needs a teacher that marks risk.")
-        key, teacher = fingerprint(manifest), cache(lambda: load(folder))
-    else:
-        own = teacher_plan(experiment).experiment
-        # The files' hashes are not enough: a search's folds share them, and an estimator has none.
-        key = fingerprint(run_key(own, task.dataset), task.dataset.train, task.dataset.dev)
-        teacher = cache(lambda: _trained_teacher(own, task.dataset, key))
-    return distil(task, settings, _unit(experiment, task.dataset), teacher, key)
-
-
-def _trained_teacher(experiment: Experiment, dataset: Dataset, key: str) -> Model:
-    folder = cache_folder("teachers") / key
-    if folder.exists():
-        return load(folder)
-    model = run(experiment, dataset).model
-    with staged(folder) as new:
-        save_model(model, new, saved_model=False)
-    return model
