@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from tokenizers import Padding, Tokenizer
+from tokenizers import Tokenizer
 
 from contenders import Predict, Task, logistic
 
@@ -30,25 +30,25 @@ def load(folder: Path) -> Predict:
 
 
 def encoder(folder: Path) -> Predict:
-    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER.name)).compile()
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER.name))
+    tokenizer.no_padding()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = len(os.sched_getaffinity(0))
     session = onnxruntime.InferenceSession(folder / NETWORK.name, options)
 
-    def pooled(texts: list[str]) -> np.ndarray:
-        ids = np.array([each.ids for each in tokenizer.encode_batch(texts, padding=Padding())])
+    def pooled(rows: list[list[int]]) -> np.ndarray:
+        longest = max(map(len, rows))
+        ids = np.array([row + [0] * (longest - len(row)) for row in rows])
         mask = np.sign(ids)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         sums = (mask[:, None].astype(np.float32) @ session.run(None, inputs)[0])[:, 0]
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)
 
     def embed(texts: list[str]) -> np.ndarray:
-        if len(texts) <= BATCH:
-            return pooled(texts)
-        order = np.argsort([len(each) for each in tokenizer.encode_batch(texts, padding=None)])
+        ids = [each.ids for each in tokenizer.encode_batch_fast(texts)]
+        order = np.argsort(list(map(len, ids)))
         batches = np.split(order, range(BATCH, len(order), BATCH))
-        return np.vstack([pooled([texts[row] for row in rows]) for rows in batches])[
-            order.argsort()
-        ]
+        vectors = np.vstack([pooled([ids[row] for row in rows]) for rows in batches])
+        return vectors[order.argsort()]
 
     return embed
