@@ -1,18 +1,15 @@
 # Holographic features for depression in posts, and what each part of the method adds.
-# It needs komati.xlsx in data/screening/, and the extra `bert`. The sizes suit a CPU: without
-# `limit` and the two shares it uses all 9,083 posts. The paper used 1,937.
+# It needs komati.xlsx in data/screening/, and the extra `bert`.
 #   icodle train experiments/holographic.yaml
 #   icodle compare experiments/holographic.yaml
 data:
   train: ../data/screening/komati.xlsx
-  limit: 4500
-  dev_share: 0.04
-  test_share: 0.1
 model:
   type: holographic
 compare:
   model:
     - {type: naive_bayes, max_features: 5000, stop_words: false}
+    - {type: logistic}
     - {type: holographic, lexical: none}
     - {type: holographic, lexical: plain}
     - {type: holographic, lexical: bound}
