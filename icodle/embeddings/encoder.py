@@ -207,5 +207,6 @@ def fetch_encoder(source: str, **options: Any) -> Encoder:
 def open_encoder(source: str) -> Encoder:
     """A frozen encoder, whose vectors are computed once and then cached on disk."""
     encoder = fetch_encoder(source)
-    weights = ops.convert_to_numpy(encoder.backbone.weights[-1]).tobytes()
+    # The very last weights may be a pooler's, which fine-tuning leaves as they were.
+    weights = ops.convert_to_numpy(encoder.backbone.transformer_layers[-1].weights[-1]).tobytes()
     return replace(encoder, cache_name=fingerprint(source, weights))

@@ -7,6 +7,7 @@ from typing import Any
 
 from icodle.baselines.settings import BASELINES
 from icodle.data.dataset import Dataset
+from icodle.experiments.inputs import each_source
 from icodle.experiments.schema import Experiment
 from icodle.files import BUNDLED, fingerprint, sha256
 from icodle.inference import manifest
@@ -18,15 +19,11 @@ _LIBRARIES = ("icodle", "keras", "scikit-learn")
 def run_key(experiment: Experiment, dataset: Dataset) -> str:
     """`dataset` may be that of any fold."""
     settings = _effective(experiment)
-    sources = [settings.get("embedding", {}).get("source"), experiment.start_from]
-    if distillation := experiment.distillation:
-        teacher = distillation.teacher
-        if isinstance(teacher, dict):
-            teacher = teacher["start_from"] or teacher["embedding"]["source"]
-        sources += [teacher, *distillation.unlabelled]
+    unread = ("data.",) if "embedding" in settings else ("data.", "embedding.")
+    sources = list(each_source(experiment, without=unread))
     if _uses_bundled(experiment, dataset):
         sources.append("bundled")
-    states = [_state(source) for source in sources if source]
+    states = [_state(source) for source in sources]
     return fingerprint(settings, dataset.hashes, states, _versions())
 
 

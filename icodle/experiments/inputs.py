@@ -30,9 +30,11 @@ def sources(experiment: Experiment) -> dict[str, str | tuple[str, ...]]:
     return {key: value for key, value in found.items() if value}  # type: ignore[misc]
 
 
-def each_source(experiment: Experiment) -> Iterator[str]:
-    for value in sources(experiment).values():
-        yield from [value] if isinstance(value, str) else value
+def each_source(experiment: Experiment, without: tuple[str, ...] = ()) -> Iterator[str]:
+    """`without` has the beginnings of keys to leave out."""
+    for key, value in sources(experiment).items():
+        if not key.startswith(without):
+            yield from [value] if isinstance(value, str) else value
 
 
 def stored_at(source: str) -> Path | None:

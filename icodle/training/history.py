@@ -106,8 +106,6 @@ def _embedding(task: Task) -> tuple[WordTable | Encoder, float]:
         return fetch_encoder(
             task.embedding.source, dtype=getattr(encoder, "precision", "float32")
         ), 1.0
-    if isinstance(encoder, TransformerSettings):
-        raise IcodleError("A transformer needs an encoder. Set embedding.source to hf:OWNER/NAME.")
     if task.embedding.trainable == "both":
         raise IcodleError("history has one channel. Set embedding.trainable to true or false.")
     return word_table(task)

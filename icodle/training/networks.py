@@ -9,7 +9,6 @@ import numpy as np
 from icodle.data.dataset import Dataset
 from icodle.embeddings.encoder import fetch_encoder, open_encoder
 from icodle.embeddings.table import WordTable
-from icodle.errors import IcodleError
 from icodle.inference.folder import read_manifest
 from icodle.inference.manifest import Calibration
 from icodle.networks.head import Head
@@ -93,8 +92,6 @@ def _token_ids(
 
 
 def _fine_tune_encoder(task: Task) -> Fitted:
-    if not task.embedding.contextual:
-        raise IcodleError("A transformer needs an encoder. Set embedding.source to hf:OWNER/NAME.")
     encoder = fetch_encoder(task.embedding.source, dtype=task.model.precision)
     scorer = EncoderScorer(encoder, Head.new(task.model, encoder.width, task.labels))
     return Fitted(scorer, _fit(scorer.network, encoder.encode, task), 1.0)

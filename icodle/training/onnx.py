@@ -18,14 +18,19 @@ OPSET = 17
 def to_onnx(scorer: WordScorer) -> bytes:
     network = scorer.network
     prepare_export(network, for_onnx=True)
-    if not scorer.head.steps:
-        return _converted(network, "ids").SerializeToString()
+    model = _in_bytes(network) if scorer.head.steps else _converted(network, "ids")
+    onnx.checker.check_model(model)  # tf2onnx only logs an op that it could not convert.
+    return model.SerializeToString()
+
+
+def _in_bytes(network: keras.Model) -> onnx.ModelProto:
+    """The quantized convolutions, and then the rest of the network as tf2onnx gives it."""
     cnn = network.get_layer(quantized.NAME)
     model = _converted(keras.Model([network.input, cnn.output], network.output), "ids", "features")
     nodes = [*quantized_onnx.nodes(cnn, "ids", "features"), *model.graph.node]
     del model.graph.input[1], model.graph.node[:]
     model.graph.node.extend(nodes)
-    return model.SerializeToString()
+    return model
 
 
 def _converted(network: keras.Model, *names: str) -> onnx.ModelProto:
