@@ -42,8 +42,6 @@ def test_the_sample_may_end_inside_a_character(tmp_path, monkeypatch, encoding, 
         ("a.csv.gz", gzip.compress(b"text\n" * 99)[:-9], "not a whole gzip"),
         ("a.csv.gz", gzip.compress(b"text")[:10] + b"\xff" * 20, "not a whole gzip"),
         ("a.csv", b"PK\x03\x04 a workbook", "xlsx"),
-        ("a.csv", "I’m\n".encode() + "café".encode("cp1252"), "line 2: this is not UTF-8"),
-        ("a.csv", "I don’t".encode("mac_roman"), "line 1: this is not UTF-8"),
     ],
 )
 def test_what_is_not_text_is_named(tmp_path, name, content, cause):

@@ -13,7 +13,7 @@ import onnxruntime
 from icodle.text import vocabulary
 
 FILE = "network.onnx"
-BATCH_TOKENS = 2_048
+BATCH_TOKENS = 4_096
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 
 

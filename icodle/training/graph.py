@@ -14,17 +14,18 @@ from icodle.text.rules import WORD, TokenRules
 from icodle.text.vocabulary import UNKNOWN_MARK, UNKNOWN_WORD, Vocabulary
 from icodle.training.piece_ids import PieceIds
 
-BATCH_TOKENS = 4_096
+BATCH_TOKENS = 8_192
 
 
 def apply_rules(texts: tf.Tensor, rules: TokenRules) -> tf.RaggedTensor:
     """The graph's twin of `TokenRules.tokenize`."""
-    texts = tf.strings.regex_replace(texts, r"[\x00\n]", " ")
+    one_line_each = tf.strings.regex_replace(texts, r"[\x00\n]", " ")
+    lines = tf.strings.reduce_join(one_line_each, separator="\n")
     if rules.lowercase:
-        texts = tf.strings.lower(texts, encoding="utf-8")
+        lines = tf.strings.lower(lines, encoding="utf-8")
     for pattern, replacement in rules.table:
-        texts = tf.strings.regex_replace(texts, pattern, replacement)
-    return tf.strings.split(texts)
+        lines = tf.strings.regex_replace(lines, pattern, replacement)
+    return tf.strings.split(tf.strings.split(lines, "\n")[: tf.size(texts)])
 
 
 class WordIds(tf.Module):
