@@ -67,7 +67,10 @@ def by_group(found: Findings, comparison: Comparison) -> Chart:
 
 @styled
 def timeline(found: Findings, comparison: Comparison | None = None) -> Chart:
-    """The first measure over time: for everyone with its interval, or else for each group."""
+    """The first measure over time: for everyone with its interval, or else for each group.
+
+    Where every post has one of several labels, everyone's figure has a line for each.
+    """
     figure = new_figure(WIDTH, 2.6)
     axes = figure.subplots()
     caption = f"{found.name(0)}: the share of {found.posts} in each {_period(found)}"
@@ -78,6 +81,12 @@ def timeline(found: Findings, comparison: Comparison | None = None) -> Chart:
             axes.plot([each.value[0] for each in means], marker="o", markersize=3, clip_on=False)
         figure.legend(axes.lines, map(_short, grouping.names), loc="outside right upper")
         caption += f", by {grouping.title}."
+    elif len(found.tally.labels) > 1 and 0 in found.tally.labels:
+        lines = found.drawn[: len(COLOURS)]
+        values = [each.value[lines] for each in found.over_time()]
+        axes.plot(values, marker="o", markersize=3, clip_on=False)
+        figure.legend(axes.lines, [_short(found.name(m)) for m in lines], loc="outside right upper")
+        caption = f"The commonest labels: their shares of {found.posts} in each {_period(found)}."
     else:
         value, low, high = np.array([(m.value, m.low, m.high) for m in found.over_time()])[..., 0].T
         axes.fill_between(range(len(value)), low, high, color=COLOURS[0], alpha=0.13, linewidth=0)

@@ -122,4 +122,4 @@ def test_check_cites_faults_by_id_and_shows_no_text(experiment, data_command):
 
 def test_check_takes_a_file_too_small_or_bare_to_train_on(write, data_command):
     report = data_command("check", write("a.csv", "id,note\n7,Hi\n8,hi!\n"), "--column", "note")
-    assert "duplicates: 1 (7 and 8)" in report and "Blank labels: 2" in report
+    assert "duplicates: 1 (7 and 8)" in report and "name it with --labels" in report
