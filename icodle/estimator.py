@@ -17,6 +17,7 @@ from icodle.data.rows import Row
 from icodle.errors import IcodleError
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import run
+from icodle.files import read_files, write_files
 from icodle.inference.folder import load
 from icodle.inference.model import Model
 from icodle.training.export import save_model
@@ -120,13 +121,10 @@ def _is_missing(label: Any) -> bool:
 def _to_files(model: Model) -> dict[str, bytes]:
     with TemporaryDirectory() as folder:
         save_model(model, Path(folder), saved_model=False)
-        paths = filter(Path.is_file, Path(folder).rglob("*"))
-        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        return read_files(Path(folder))
 
 
 def _from_files(files: dict[str, bytes]) -> Model:
     with TemporaryDirectory() as folder:
-        for name, content in files.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(content)
+        write_files(Path(folder), files)
         return replace(load(folder), folder=None)

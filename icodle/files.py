@@ -4,10 +4,9 @@ import gzip
 import hashlib
 import io
 import os
-import re
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -18,8 +17,6 @@ from icodle.errors import IcodleError
 
 SAMPLE_BYTES = 16 * 2**20
 _DOCUMENT_SIGNATURES = (b"PK\x03\x04", b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
-# UTF-8's mark, punctuation, accents and emoji, and the apostrophe of Excel's "CSV (Macintosh)".
-_NOT_WINDOWS_1252 = re.compile(rb"\xef\xbb\xbf|\xe2\x80|\xc3[\xa0-\xbf]|\xf0\x9f|[a-zI]\xd5[a-z]")
 BUNDLED = Path(__file__).with_name("bundled")
 """The model folder that ships with icodle."""
 
@@ -42,12 +39,6 @@ def encoding_of(sample: bytes, place: object) -> str:
             "CSV, or if it is a workbook, end its name with .xlsx."
         )
     best = min(fitting, key=allowed.index)
-    if best == "cp1252" and _NOT_WINDOWS_1252.search(sample):
-        line = sample.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-        raise IcodleError(
-            f"{place}, line {line}: this is not UTF-8, and the file as a whole is not Windows-1252 "
-            "either. Retype the odd characters there, or save it all as UTF-8."
-        )
     return "utf_8_sig" if best == "utf_8" else best
 
 
@@ -77,6 +68,19 @@ def visible_files(folder: Path) -> list[Path]:
         if path.is_file()
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
     ]
+
+
+def read_files(folder: Path) -> dict[str, bytes]:
+    """By their paths within it."""
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in visible_files(folder)
+    }
+
+
+def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
+    for name, content in contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
 
 
 def sha256(path: Path) -> str:

@@ -8,9 +8,9 @@ import msgspec
 from sklearn.feature_extraction.text import CountVectorizer
 
 from icodle.baselines.settings import BaselineSettings
-from icodle.chatter import muted
 from icodle.embeddings.table import WordTable
 from icodle.errors import IcodleError
+from icodle.imports import heavy_imports
 from icodle.text.rules import TokenRules
 from icodle.text.settings import TextSettings
 from icodle.text.vocabulary import shared_terms
@@ -92,7 +92,7 @@ class PooledEncoder:
 
     @classmethod
     def load(cls, folder: Path) -> "PooledEncoder":
-        with muted():
+        with heavy_imports():
             from icodle.embeddings.encoder import Encoder
 
         return cls(Encoder.load(folder), (folder / "pooling.txt").read_text(encoding="utf-8"))

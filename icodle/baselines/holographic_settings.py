@@ -10,15 +10,18 @@ from icodle.baselines.settings import LogisticSettings, Positives
 from icodle.files import open_text
 
 MOST_WORDS = 10_000
+_MOST_CHARACTERS = 100 * MOST_WORDS
 _OUR_LISTS = Path(__file__).with_name("word_lists")
 
 
 def read_words(path: Path) -> tuple[str, ...]:
     """The entries of a text file, between line ends, commas, semicolons or tabs."""
-    if not path.is_file() or path.stat().st_size > 100 * MOST_WORDS:
-        raise ValueError(f"expected a list of up to {MOST_WORDS:,} words, or a text file of them")
-    with open_text(path) as file:
-        return tuple(filter(None, map(str.strip, re.split(r"[\r\n,;\t]", file.read()))))
+    if path.is_file():
+        with open_text(path) as file:
+            text = file.read(_MOST_CHARACTERS)
+        if len(text) < _MOST_CHARACTERS:
+            return tuple(filter(None, map(str.strip, re.split(r"[\r\n,;\t]", text))))
+    raise ValueError(f"expected a list of up to {MOST_WORDS:,} words, or a text file of them")
 
 
 def _from_file(words: Any, info: ValidationInfo) -> Any:

@@ -27,7 +27,7 @@ def split(
     if not needed or not pool:
         return parts | {"train": pool}, 0
 
-    block = blocks(pool) if settings.split_by == "group" else np.arange(len(pool))
+    block = blocks(pool, settings.split_by)
     movable = loose if loose.any() else ~loose
     free, moved = np.ones(len(pool), bool), 0
     for part in needed:
@@ -47,8 +47,10 @@ def split(
     return parts | {"train": train}, len(pool) - len(train) - moved
 
 
-def blocks(rows: Sequence[Row]) -> np.ndarray:
+def blocks(rows: Sequence[Row], split_by: str) -> np.ndarray:
     """For each row, a number that it shares with every row that must stay on its side."""
+    if split_by == "row":
+        return np.arange(len(rows))
     first: dict[str, int] = {}
     grouped = [(first.setdefault(row.group, i), i) for i, row in enumerate(rows) if row.group]
     return clusters(len(rows), [*grouped, *near_duplicates([row.text for row in rows])])

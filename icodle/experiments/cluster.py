@@ -17,6 +17,7 @@ from icodle.errors import IcodleError
 from icodle.experiments.executors import DIED, Executor, Failure, attempt
 from icodle.experiments.inputs import each_source, files_in, sources, stored_at
 from icodle.experiments.plan import Plan
+from icodle.files import write_files
 from icodle.settings import split_source
 
 try:
@@ -37,10 +38,8 @@ class _Parcel(WorkerPlugin):
     def setup(self, worker: Worker) -> None:
         folder = Path(worker.local_directory, self.name)
         folder.mkdir(mode=0o700)
-        while self.contents:
-            name, content = self.contents.popitem()
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        write_files(folder, self.contents)
+        self.contents.clear()  # A worker keeps its plugins for as long as it runs.
 
     def teardown(self, worker: Worker) -> None:
         shutil.rmtree(Path(worker.local_directory, self.name), ignore_errors=True)

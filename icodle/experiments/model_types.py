@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from icodle.baselines.holographic_settings import HolographicSettings
 from icodle.baselines.settings import BASELINES
+from icodle.imports import heavy_imports
 from icodle.networks import ARCHITECTURES
 from icodle.networks.history_settings import HistorySettings
 from icodle.settings import ModelSettings
@@ -25,4 +26,5 @@ DEFAULT_TYPE = "cnn"
 
 
 def fitter(settings: ModelSettings) -> "Callable[[Task], Fitted]":
-    return resolve_name(_FITTERS[type(settings)])
+    with heavy_imports():
+        return resolve_name(_FITTERS[type(settings)])

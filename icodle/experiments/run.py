@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, cast
 from msgspec import structs
 
 from icodle import progress
-from icodle.chatter import muted
 from icodle.data.dataset import Dataset, load_dataset
 from icodle.data.labels import NONE, main_class
 from icodle.errors import IcodleError
@@ -18,6 +17,7 @@ from icodle.experiments.inheritance import model_folder
 from icodle.experiments.model_types import fitter
 from icodle.experiments.schema import Experiment
 from icodle.experiments.teachers import taught_task, with_earlier_labels
+from icodle.imports import heavy_imports
 from icodle.inference.folder import load
 from icodle.inference.manifest import Manifest
 from icodle.inference.model import Model
@@ -51,8 +51,7 @@ def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
     sizes = ", ".join(f"{len(rows):,} {part}" for part, rows in dataset.parts.items())
     progress.note(f"{experiment.name}: {sizes} rows; {len(dataset.labels.classes)} classes.")
     task = make_task(experiment, dataset)
-    with muted():
-        fit = _fitter(experiment)
+    fit = _fitter(experiment)
     began = time.perf_counter()
     if experiment.distillation:
         task = taught_task(experiment, task, _unit(experiment, dataset), run)
@@ -68,7 +67,8 @@ def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
 def _fitter(experiment: Experiment) -> Callable[[Task], Fitted]:
     if not experiment.start_from:
         return fitter(experiment.model)
-    from icodle.training.networks import fine_tune
+    with heavy_imports():
+        from icodle.training.networks import fine_tune
 
     return partial(fine_tune, folder=model_folder(experiment.start_from))
 

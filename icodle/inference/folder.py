@@ -10,9 +10,9 @@ from typing import Any
 
 import msgspec
 
-from icodle.chatter import muted
 from icodle.errors import IcodleError
 from icodle.files import BUNDLED, sha256
+from icodle.imports import heavy_imports
 from icodle.inference.manifest import FILE, FORMAT_VERSION, Manifest
 from icodle.inference.model import Model
 from icodle.inference.onnx import OnnxScorer
@@ -36,7 +36,7 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
     manifest = read_manifest(path)
     check_files(path, manifest)
     module, name = SCORERS[manifest.kind]
-    with nullcontext() if module in sys.modules else muted():
+    with nullcontext() if module in sys.modules else heavy_imports():
         kind = getattr(import_module(module), name)
     try:
         scorer: Scorer = kind.load(path)

@@ -10,7 +10,7 @@ FORMAT_VERSION = 1
 Probability = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
-class Platt(msgspec.Struct, frozen=True):
+class Platt(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     scale: float = 1.0
     bias: float = 0.0
 
@@ -18,13 +18,13 @@ class Platt(msgspec.Struct, frozen=True):
         return self.scale * logits + self.bias
 
 
-class Calibration(msgspec.Struct, frozen=True):
+class Calibration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     score: Platt = Platt()
     risk: Platt = Platt()
     temperature: Annotated[float, msgspec.Meta(gt=0)] = 1.0
 
 
-class Thresholds(msgspec.Struct, frozen=True):
+class Thresholds(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     flag: Probability = 0.5
     risk: Probability = 0.5
     label: Probability = 0.0

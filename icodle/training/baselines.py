@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from icodle import progress
 from icodle.baselines.features import Features, PooledEncoder, PooledWords, TermCounts
 from icodle.baselines.scorer import BaselineScorer
-from icodle.chatter import muted
+from icodle.imports import heavy_imports
 from icodle.scoring import ANY
 from icodle.training.calibration import calibrate
 from icodle.training.examples import WHICH_WEIGHT
@@ -29,7 +29,7 @@ def make_features(task: Task) -> tuple[Features, float | None]:
     if task.model.features != "pooled":
         return TermCounts.fit(task.train.texts, task.train.writers, task.text, task.model), None
     if task.embedding.contextual:
-        with muted():
+        with heavy_imports():
             from icodle.embeddings.encoder import open_encoder
 
         return PooledEncoder(open_encoder(task.embedding.source), task.embedding.pooling), 1.0

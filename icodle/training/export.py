@@ -9,9 +9,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from icodle.chatter import muted
 from icodle.errors import IcodleError
 from icodle.files import sha256, write_json
+from icodle.imports import heavy_imports
 from icodle.inference import manifest as manifests
 from icodle.inference import onnx
 from icodle.inference.folder import DETECTOR_FOLDER, read_manifest
@@ -46,7 +46,7 @@ def add_saved_model(folder: Path) -> None:
 
 def _on_tensorflow(job: str, folder: Path) -> None:
     """A process has one Keras backend, so after training on JAX another does the export."""
-    with muted():
+    with heavy_imports():
         from icodle.embeddings.backend import ON_TENSORFLOW
 
     if ON_TENSORFLOW:

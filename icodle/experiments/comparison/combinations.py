@@ -15,7 +15,7 @@ _REPEATS = ("seed", "data.fold")
 _SECTIONS = ("data", "text", "embedding", "model", "training", "thresholds")
 _SELF_EXPLANATORY = ("model.type", "embedding.source", "data.train")
 _PLAIN = dict.fromkeys(
-    ["embedding", "training", "thresholds", "start_from", "distillation", "risk"]
+    ["embedding", "training", "thresholds", "start_from", "distillation", "quantize", "risk"]
 )
 REFERENCES: dict[str, dict[str, Any]] = {
     "TF-IDF baseline": {"model": {"type": "logistic", "features": "tfidf"}},

@@ -10,7 +10,6 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
-from icodle.chatter import muted
 from icodle.evaluation.destination import write
 from icodle.evaluation.metrics import Evaluation, evaluate, measure
 from icodle.experiments.model_types import fitter
@@ -55,8 +54,7 @@ def timed(plan: Plan) -> TimedPlan:
 
 def outcome_of(plan: Plan) -> Outcome:
     experiment = plan.experiment
-    with muted():
-        fitter(experiment.model)  # Importing its libraries is no part of the training time.
+    fitter(experiment.model)  # Importing its libraries is no part of the training time.
     result = run(experiment)
     model, dataset = result.model, result.dataset
     most = TIMED_ENCODER_TEXTS if experiment.embedding.contextual else TIMED_TEXTS

@@ -10,7 +10,7 @@ from icodle.experiments.executors import Executor, Failure
 from icodle.experiments.plan import Plan, write_experiment
 from icodle.experiments.tuning.jobs import MODEL_FOLDER, final_model, final_test
 from icodle.experiments.tuning.ledger import Ledger, Outcome
-from icodle.files import sha256, staged
+from icodle.files import sha256, staged, write_files
 from icodle.inference import manifest
 
 
@@ -28,9 +28,7 @@ def keep_winner(plan: Plan, executor: Executor, ledger: Ledger, out: Path) -> Ou
     if isinstance(files, Failure):
         raise IcodleError(f"The winner could not be trained again: {files.message}")
     with staged(folder) as new:
-        for name, content in files.items():
-            (new.parent / name).parent.mkdir(parents=True, exist_ok=True)
-            (new.parent / name).write_bytes(content)
+        write_files(new, files)
         write_experiment(experiment, new / "experiment.yaml", home=folder)
         _set_aside(folder)
     outcome = Outcome.of(json.loads((folder / "metrics.json").read_bytes())["test"])

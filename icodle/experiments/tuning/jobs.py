@@ -14,13 +14,12 @@ from icodle.data.rows import Row
 from icodle.data.splits import blocks, deal
 from icodle.errors import IcodleError
 from icodle.evaluation.metrics import evaluate, measure
-from icodle.experiments.inputs import files_in
 from icodle.experiments.model_types import fitter
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import Run, run
 from icodle.experiments.train import write_folder
 from icodle.experiments.tuning.ledger import Outcome
-from icodle.files import fingerprint
+from icodle.files import fingerprint, read_files
 
 MODEL_FOLDER = "model"
 
@@ -66,7 +65,7 @@ def final_model(plan: Plan) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, MODEL_FOLDER)
         write_folder(run(plan.experiment), folder)
-        return {name: file.read_bytes() for name, file in files_in(folder).items()}
+        return read_files(folder)
 
 
 def _outcome(result: Run, rows: list[Row], began: float) -> Outcome:
@@ -86,8 +85,7 @@ def _folds(
 ) -> list[tuple[Dataset, list[Row]]]:
     """For each fold, the data without it, and its rows. Dev data still stops the training."""
     rows = dataset.train
-    block = blocks(rows) if split_by == "group" else np.arange(len(rows))
-    side = deal(rows, block, [1 / folds] * folds, seed)
+    side = deal(rows, blocks(rows, split_by), [1 / folds] * folds, seed)
     if len(set(side)) < folds:
         raise IcodleError(f"There are too few rows or groups for {folds} folds. Use fewer.")
     return [

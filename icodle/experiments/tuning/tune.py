@@ -14,6 +14,7 @@ from icodle.experiments.executors import Executor, Failure, open_executor
 from icodle.experiments.plan import Plan, write_experiment
 from icodle.experiments.tuning.space import Space, read_space, shown
 from icodle.files import staged
+from icodle.imports import heavy_imports
 
 if TYPE_CHECKING:
     from icodle.evaluation.tables import Table
@@ -51,8 +52,9 @@ def run_trials(
 
     preparing = executor.submit(prepare, plan)
     # These take seconds, during which the worker gets ready.
+    with heavy_imports():
+        from icodle.experiments.tuning.oracles import search
     from icodle.experiments.tuning.ledger import Ledger
-    from icodle.experiments.tuning.oracles import search
     from icodle.experiments.tuning.report import Report
     from icodle.experiments.tuning.trials import Trials
 
