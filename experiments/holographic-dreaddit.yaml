@@ -4,7 +4,6 @@
 data:
   train: ../data/screening/dreaddit.csv
   group: post
-  limit: 1200
 model:
   type: holographic
 compare:

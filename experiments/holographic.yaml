@@ -9,7 +9,6 @@ model:
 compare:
   model:
     - {type: naive_bayes, max_features: 5000, stop_words: false}
-    - {type: logistic}
     - {type: holographic, lexical: none}
     - {type: holographic, lexical: plain}
     - {type: holographic, lexical: bound}

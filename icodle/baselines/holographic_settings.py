@@ -58,8 +58,7 @@ class HolographicSettings(LogisticSettings):
     c: Positives = (0.001, 0.003, 0.01, 0.03, 0.1)
 
     defaults: ClassVar[dict[str, Any]] = {
-        "embedding.source": "hf:distilbert/distilbert-base-uncased",
-        "embedding.pooling": "first",
+        "embedding.source": "hf:intfloat/e5-small-v2",
         "data.unit": "document",
     }
 
