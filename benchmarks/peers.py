@@ -103,7 +103,7 @@ def read_options() -> argparse.Namespace:
     add("--cache", type=full_path, help="where trained peers are kept; icodle's cache by default")
     add("--figure", type=Path, default=HERE.parent / "docs" / "images" / "peers.png")
     add("--size", type=int, default=25_000, help="sentences in each timed pass")
-    add("--runs", type=int, default=3, help="timed passes, and starts of each process")
+    add("--runs", type=int, default=5, help="timed passes, and starts of each process")
     add("--rows", type=int, help="in the large file; every sentence by default")
     return parser.parse_args()
 
