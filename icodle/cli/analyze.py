@@ -1,3 +1,4 @@
+import gc
 import io
 import sys
 from collections.abc import Iterable
@@ -42,6 +43,7 @@ def analyze(
         from icodle.experiments.cluster_model import on_cluster
 
         loaded = on_cluster(loaded, scheduler)
+    gc.set_threshold(100_000)  # Results come in batches of many small objects, with no cycles.
     WRITERS[format](loaded, documents, sys.stdout, explain)
     sys.stdout.flush()  # Here a closed pipe ends the command quietly; at exit it would not.
 

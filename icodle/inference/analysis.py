@@ -1,6 +1,5 @@
 """What a model says about one text."""
 
-from collections.abc import Iterator
 from itertools import repeat
 from typing import Any
 
@@ -51,8 +50,8 @@ class Analysis(Verdict):
         return notebook(self)
 
 
-def verdict_fields(outputs: dict[str, np.ndarray], labels: tuple[str, ...]) -> Iterator[tuple]:
-    """For each row of `verdicts`, the fields of a Verdict."""
+def verdict_fields(outputs: dict[str, np.ndarray], labels: tuple[str, ...]) -> list[list]:
+    """For each field of a Verdict, its value in each row of `verdicts`."""
     probabilities, flagged = outputs["probabilities"], outputs["flagged"]
     candidates: list[list[str]] = [[] for _ in flagged]
     rows = np.flatnonzero(flagged)
@@ -61,13 +60,12 @@ def verdict_fields(outputs: dict[str, np.ndarray], labels: tuple[str, ...]) -> I
     counts[outputs["label"][rows] == len(labels)] = 2
     for row, order, count in zip(rows.tolist(), likeliest, counts.tolist(), strict=True):
         candidates[row] = [labels[position] for position in order[:count]]
-    return zip(
+    return [
         outputs["score"].astype(float).round(6).tolist(),
         flagged.tolist(),
-        map([*labels, None].__getitem__, outputs["label"].tolist()),
+        list(map([*labels, None].__getitem__, outputs["label"].tolist())),
         outputs["risk"].tolist(),
         outputs["readable"].tolist(),
         candidates,
-        map(dict, map(zip, repeat(labels), probabilities.astype(float).round(6).tolist())),
-        strict=True,
-    )
+        list(map(dict, map(zip, repeat(labels), probabilities.astype(float).round(6).tolist()))),
+    ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, tee
-from typing import IO
+from typing import TextIO
 
 import msgspec
 
@@ -20,13 +20,13 @@ def with_texts(
     return zip((text for _, text in ours), model.analyze_many(theirs, explain=explain), strict=True)
 
 
-def write_jsonl(model: Model, documents: Iterable[Document], out: IO[str], explain: bool) -> None:
+def write_jsonl(model: Model, documents: Iterable[Document], out: TextIO, explain: bool) -> None:
     analyses, encoder = model.analyze_many(documents, explain=explain), msgspec.json.Encoder()
     while batch := list(islice(analyses, 1_000)):
-        out.write(encoder.encode_lines(batch).decode())
+        out.buffer.write(encoder.encode_lines(batch))
 
 
-def write_csv(model: Model, documents: Iterable[Document], out: IO[str], explain: bool) -> None:
+def write_csv(model: Model, documents: Iterable[Document], out: TextIO, explain: bool) -> None:
     """A row for each document."""
     verdict = ["score", "flagged", "label", "risk", "readable"]
     write_rows(out, [["id", "text", *verdict, *model.labels, "notice", *["words"] * explain]])
@@ -46,19 +46,19 @@ def _words(analysis: Analysis) -> str:
     return " ".join(word.text for each in analysis.sentences for word in each.words or ())
 
 
-def write_text(model: Model, documents: Iterable[Document], out: IO[str], explain: bool) -> None:
+def write_text(model: Model, documents: Iterable[Document], out: TextIO, explain: bool) -> None:
     from icodle.inference.terminal import show
 
     show(model, with_texts(model, documents, explain), out)
 
 
-def write_html(model: Model, documents: Iterable[Document], out: IO[str], explain: bool) -> None:
+def write_html(model: Model, documents: Iterable[Document], out: TextIO, explain: bool) -> None:
     from icodle.inference.highlight import document
 
     out.writelines(document(with_texts(model, documents, explain), model.labels))
 
 
-WRITERS: dict[str, Callable[[Model, Iterable[Document], IO[str], bool], None]] = {
+WRITERS: dict[str, Callable[[Model, Iterable[Document], TextIO, bool], None]] = {
     "text": write_text,
     "jsonl": write_jsonl,
     "csv": write_csv,

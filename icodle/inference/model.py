@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -82,29 +83,29 @@ class Model:
 
     def _analyze(self, ids: list[str | None], texts: list[str], explain: bool) -> list[Analysis]:
         spans = [sentence_spans(text) or [(0, 0)] for text in texts]
-        counts = np.array([len(each) for each in spans])
+        counts = np.array(list(map(len, spans)))
         pieces = [text[s:e] for text, each in zip(texts, spans, strict=True) for s, e in each]
-        whole = [i for i in np.flatnonzero(counts > 1).tolist() if self._takes_whole(texts[i])]
+        several = np.flatnonzero(counts > 1)
+        whole = [i for i in several.tolist() if self._takes_whole(texts[i])]
         logits = self.logits(pieces + [texts[i] for i in whole])
-        logits = with_wholes(
+        own, pooled = with_wholes(
             logits[: len(pieces)], counts, whole, logits[len(pieces) :], self.manifest
         )
-        fields = verdict_fields(verdicts(np, logits, self.manifest), self.labels)
-        flat = (span for each in spans for span in each)
-        sentences = [
-            Sentence(*verdict, *span, piece)  # type: ignore[call-arg]
-            for piece, span, verdict in zip(pieces, flat, fields, strict=False)
-        ]
+        outputs = verdicts(np, np.vstack([own, pooled[several]]), self.manifest)
+        fields = verdict_fields(outputs, self.labels)
+        sentences = list(map(Sentence, *fields, *zip(*chain(*spans), strict=True), pieces))
         for sentence in sentences if explain else ():
             if sentence.flagged:
                 sentence.words = explanations.explain(
                     self.scorer.logits, self.manifest, sentence.text, sentence.start
                 )
-        ends = np.cumsum(counts).tolist()
-        return [
-            Analysis(*verdict, name, sentences[end - count : end] if pieces[end - 1] else [])  # type: ignore[call-arg]
-            for name, end, count, verdict in zip(ids, ends, counts.tolist(), fields, strict=True)
-        ]
+        ends = np.cumsum(counts)
+        bounds = pairwise([0, *ends.tolist()])
+        parts = [sentences[start:end] if pieces[start] else [] for start, end in bounds]
+        # A text of one sentence has that sentence's verdict.
+        rows = np.where(counts > 1, len(pieces) + np.cumsum(counts > 1), ends) - 1
+        chosen = rows.tolist()
+        return list(map(Analysis, *(map(each.__getitem__, chosen) for each in fields), ids, parts))
 
 
 def _not_one_text(texts: Iterable) -> Iterable:

@@ -25,7 +25,7 @@ class HistoryModel(Model):
         logits, attention = scorer.attend(texts)
         if self.detector:
             logits = with_detector(np, logits, self.detector.logits(texts))
-        fields = verdict_fields(verdicts(np, logits, self.manifest), self.labels)
+        fields = zip(*verdict_fields(verdicts(np, logits, self.manifest), self.labels), strict=True)
         return [
             Analysis(*verdict, name, list(self._posts(text, weights)) if text.strip() else [])  # type: ignore[call-arg]
             for name, text, weights, verdict in zip(ids, texts, attention, fields, strict=True)
@@ -37,6 +37,6 @@ class HistoryModel(Model):
         alone = verdicts(np, self.logits(posts), self.manifest)
         alone["flagged"][:], alone["label"][:] = False, len(self.labels)
         shares = weights.astype(float).round(6).tolist()
-        fields = verdict_fields(alone, self.labels)
+        fields = zip(*verdict_fields(alone, self.labels), strict=True)
         for post, verdict, share, start in zip(posts, fields, shares, starts, strict=False):
             yield Post(*verdict, start, start + len(post), post, weight=share)  # type: ignore[call-arg, misc]

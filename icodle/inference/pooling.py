@@ -43,8 +43,8 @@ def with_wholes(
     rows: list[int],
     wholes: np.ndarray,
     manifest: Manifest,
-) -> np.ndarray:
-    """The sentences' logits and then the texts', where the texts at `rows` were also read whole.
+) -> tuple[np.ndarray, np.ndarray]:
+    """The sentences' logits and the texts', where the texts at `rows` were also read whole.
 
     Risk that is seen either way counts for the text.
     """
@@ -60,4 +60,4 @@ def with_wholes(
             lift[rows] = np.where(seen, _NEVER, wholes[:, RISK])
             sentences = sentences.copy()
             sentences[:, RISK] = np.maximum(sentences[:, RISK], np.repeat(lift, counts))
-    return np.vstack([sentences, texts])
+    return sentences, texts
