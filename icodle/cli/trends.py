@@ -1,3 +1,4 @@
+import gc
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -66,5 +67,6 @@ def trends(
         show_text=show_text,
     )
     folder = out or Path("results", f"trends-{file.resolve().stem}")
+    gc.set_threshold(100_000)  # As in analyze.
     overall(write_trends(load(model), request, folder)).show()
     print(folder)
