@@ -1,6 +1,6 @@
 """`icodle tune` against a plain keras-tuner script, and its memory over many trials.
 
-    python benchmarks/tuning.py speed [--model lstm] [--rows 4000]
+    python benchmarks/tuning.py speed [--model lstm] [--rows 4000] [--runs 3]
     python benchmarks/tuning.py memory
 
 For speed, each side runs the same trials for the same epochs, on the same rows and starting
@@ -42,6 +42,7 @@ def our_trials(options: argparse.Namespace) -> None:
     plan = make_plan(options)
     with open_executor(None, 1) as executor:
         run_trials(plan, read_space(plan), executor, options.folder)
+        print(time.time())
 
 
 def plain_trials(options: argparse.Namespace) -> None:
@@ -86,20 +87,22 @@ def plain_trials(options: argparse.Namespace) -> None:
     space.Choice("trial", list(range(len(trials))))
     tuner = Tuner(hyperparameters=space, directory=options.folder, max_consecutive_failed_trials=1)
     tuner.search()
+    print(time.time())
     assert len(tuner.oracle.trials) == len(trials)
 
 
 def speed(options: argparse.Namespace) -> None:
-    seconds = {}
-    for side in ("our_trials", "plain_trials"):
-        arguments = ["--model", options.model, "--rows", options.rows, "--folder", options.folder]
-        began = time.perf_counter()
-        command = [sys.executable, __file__, side, *map(str, arguments)]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        seconds[side] = time.perf_counter() - began
-    ours, plain = seconds.values()
-    print(f"{options.model}, {options.rows:,} rows: icodle {ours:.0f} s, ", end="")
-    print(f"plain keras-tuner {plain:.0f} s, which is {plain / ours:.1f} times as long")
+    def seconds(side: str, folder: Path) -> float:
+        arguments = ["--model", options.model, "--rows", options.rows, "--folder", folder]
+        began = time.time()
+        printed = subprocess.check_output([sys.executable, __file__, side, *map(str, arguments)])
+        return float(printed.split()[-1]) - began
+
+    for number in range(options.runs):
+        (folder := options.folder / str(number)).mkdir()
+        ours, plain = seconds("our_trials", folder), seconds("plain_trials", folder)
+        print(f"{options.model}, {options.rows:,} rows: icodle {ours:.1f} s, ", end="")
+        print(f"plain keras-tuner {plain:.1f} s, which is {plain / ours:.2f} times as long")
 
 
 def memory(options: argparse.Namespace) -> None:
@@ -129,6 +132,7 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=parts)
     parser.add_argument("--model", choices=["cnn", "lstm"], default="cnn")
     parser.add_argument("--rows", type=int, default=4000)
+    parser.add_argument("--runs", type=int, default=3)
     with tempfile.TemporaryDirectory() as scratch:
         parser.add_argument("--folder", type=Path, default=scratch, help=argparse.SUPPRESS)
         chosen = parser.parse_args()
