@@ -1,5 +1,6 @@
 """The `icodle` command. Each subcommand imports what it needs only when it runs."""
 
+import gc
 import os
 import signal
 import sys
@@ -56,6 +57,8 @@ def main() -> None:
         if stop.code == 128 + signal.SIGINT:
             _stop("Interrupted. Nothing was left half-written.", stop.code)
         raise
+    finally:
+        gc.freeze()  # A last collection through TensorFlow's objects takes most of a second.
 
 
 def _stop(message: str, status: int) -> None:
