@@ -1,4 +1,4 @@
-"""Folders that icodle 0.1.0 wrote, which must go on working. Never write them again."""
+"""Folders that released versions wrote, which must go on working. Never write them again."""
 
 import json
 from pathlib import Path
@@ -13,7 +13,7 @@ from icodle.experiments.plan import read_plan
 
 HOME = Path(__file__).with_name("format_1")
 RECORDED = json.loads((HOME / "scores.json").read_bytes())
-NETWORKS = ["cnn", "lstm"]
+NETWORKS = ["cnn", "lstm", "quantized"]
 
 
 def assert_as_recorded(outputs, kind):
@@ -32,7 +32,7 @@ def test_it_loads_and_gives_its_recorded_scores(kind):
 @pytest.mark.parametrize("kind", [*NETWORKS, "logistic"])
 def test_its_experiment_still_reads(kind):
     experiment = read_plan(HOME / kind / "experiment.yaml").experiment
-    assert experiment.model.type == kind
+    assert experiment.model.type == kind.replace("quantized", "cnn")
     assert Path(experiment.data.train[0]).samefile(HOME / "weather.csv")
 
 
