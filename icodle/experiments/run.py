@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import structs
 
@@ -74,6 +74,10 @@ def _fitter(experiment: Experiment) -> Callable[[Task], Fitted]:
 
 
 def make_task(experiment: Experiment, dataset: Dataset) -> Task:
+    # Not in the schema: in a comparison's grid this fails one row, and the others still run.
+    network: Any = getattr(experiment.model, "encoder", experiment.model)
+    if network.type == "transformer" and not experiment.embedding.contextual:
+        raise IcodleError("A transformer needs an encoder. Set embedding.source to hf:OWNER/NAME.")
     learns_risk = experiment.risk == "learn"
     weights = tuple(experiment.data.weights.items())
     train, dev = _examples(dataset, _unit(experiment, dataset), weights, learns_risk)

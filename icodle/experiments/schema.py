@@ -42,15 +42,6 @@ class Experiment(Settings):
     search: SearchSettings = Field(SearchSettings(), exclude=True)
     """How `icodle tune` searches, and scores its trials."""
 
-    @field_validator("model")
-    @classmethod
-    def _a_transformer_has_an_encoder(cls, model: AnyModel, info: ValidationInfo) -> AnyModel:
-        network: Any = getattr(model, "encoder", model)
-        embedding = info.data.get("embedding")
-        if network.type == "transformer" and embedding and not embedding.contextual:
-            raise ValueError("a transformer needs an encoder. Set embedding.source: hf:OWNER/NAME")
-        return model
-
     @field_validator("quantize")
     @classmethod
     def _can_be_quantized(cls, quantize: bool, info: ValidationInfo) -> bool:

@@ -55,7 +55,6 @@ def test_a_file_saved_on_windows_reads_the_same(read, encoding):
         (DATA + "model: {units: 3}", "for the type lstm"),
         (DATA + "model: {type: lstn}", 'Did you mean "lstm"'),
         (DATA + "model: lstm", "model: expected a section"),
-        (DATA + "model: {type: history, encoder: transformer}", "model: .*needs an encoder"),
         (DATA + "model: {type: transformer}\ntraining: 5", "line 3: training: expected a section"),
         (DATA + "training:\n  epochs: 0", "line 3: training.epochs: .*greater than 0; got 0"),
         (DATA + "training: {learning_rate: .nan}", "finite"),

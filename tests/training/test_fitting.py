@@ -6,7 +6,9 @@ import pytest
 from small_models import TEXTS, settings, write_files
 
 import icodle
+from icodle.data.dataset import load_dataset
 from icodle.errors import IcodleError
+from icodle.experiments.plan import read_plan
 from icodle.experiments.run import make_task
 from icodle.training.calibration import calibrate
 from icodle.training.settings import TrainingSettings
@@ -81,3 +83,14 @@ def test_divergence_is_reported(fit):
     training = {"epochs": 1, "batch_size": 2, "optimizer": "sgd", "learning_rate": 1e30}
     with pytest.raises(IcodleError, match="diverged"):
         fit(settings(training=training))
+
+
+@pytest.mark.parametrize(
+    "model", [{"type": "transformer"}, {"type": "history", "encoder": "transformer"}]
+)
+def test_a_transformer_over_word_vectors_fails_its_run_and_not_the_file(tmp_path, model):
+    written = settings(model=model)
+    written["data"]["unit"] = "document"
+    experiment = read_plan(write_files(tmp_path, written)).experiment
+    with pytest.raises(IcodleError, match="needs an encoder"):
+        make_task(experiment, load_dataset(experiment.data))
