@@ -19,13 +19,13 @@ def model_folder(source: str) -> Path:
 
 def inherited(source: str) -> dict[str, Any]:
     """The `model:` and `text:` settings of a trained word network, by dotted key."""
-    from icodle.inference.folder import load, read_manifest
+    from icodle.inference.folder import check_files, read_manifest
 
     folder = model_folder(source)
     manifest = read_manifest(folder)
     if manifest.kind != "words":
         raise IcodleError(f"{folder}: start_from needs a CNN or an LSTM over word vectors.")
-    load(folder)  # Which refuses a damaged one.
+    check_files(folder, manifest)
     model = json.loads((folder / "network.json").read_bytes())["settings"]
     sections = {"model": model, "text": manifest.text}
     return {f"{name}.{key}": value for name in sections for key, value in sections[name].items()}

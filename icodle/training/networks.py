@@ -9,7 +9,7 @@ import numpy as np
 from icodle.data.dataset import Dataset
 from icodle.embeddings.encoder import fetch_encoder, open_encoder
 from icodle.embeddings.table import WordTable
-from icodle.inference.folder import read_manifest
+from icodle.inference.folder import load
 from icodle.inference.manifest import Calibration
 from icodle.networks.head import Head
 from icodle.networks.layers import Lookup
@@ -41,7 +41,7 @@ def fit_network(task: Task) -> Fitted:
 
 def fine_tune(task: Task, folder: Path) -> Fitted:
     """Go on from a trained word network, with its vocabulary and architecture."""
-    manifest = read_manifest(folder)
+    manifest = load(folder).manifest  # Loading refuses one whose labels do not fit its weights.
     fitting.start(task.seed)
     base = WordScorer.load(folder)
     head = Head.new(task.model, base.table.matrix.shape[1], task.labels)

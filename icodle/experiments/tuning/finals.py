@@ -8,6 +8,7 @@ from icodle import progress
 from icodle.errors import IcodleError
 from icodle.experiments.executors import Executor, Failure
 from icodle.experiments.plan import Plan, write_experiment
+from icodle.experiments.train import EXPERIMENT
 from icodle.experiments.tuning.jobs import MODEL_FOLDER, final_model, final_test
 from icodle.experiments.tuning.ledger import Ledger, Outcome
 from icodle.files import sha256, staged, write_files
@@ -29,7 +30,7 @@ def keep_winner(plan: Plan, executor: Executor, ledger: Ledger, out: Path) -> Ou
         raise IcodleError(f"The winner could not be trained again: {files.message}")
     with staged(folder) as new:
         write_files(new, files)
-        write_experiment(experiment, new / "experiment.yaml", home=folder)
+        write_experiment(experiment, new / EXPERIMENT, home=folder)
         _set_aside(folder)
     outcome = Outcome.of(json.loads((folder / "metrics.json").read_bytes())["test"])
     ledger.put(key(), outcome)

@@ -32,6 +32,7 @@ class TrialPlan(Plan):
 
 def prepare(plan: Plan) -> str:
     """Load the data and libraries, and return a key for the rows that are held out."""
+    gc.collect()  # On a cluster's worker, an earlier search's networks must not be frozen too.
     fitter(plan.experiment.model)
     gc.freeze()  # Or each collection would go through all of TensorFlow's objects again.
     return _held_out(plan, load_dataset(plan.experiment.data))
