@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import msgspec
 
 from icodle.data.columns import GROUP_COLUMNS, LABEL_COLUMNS
 from icodle.data.documents import cited_id, read_texts
+from icodle.data.sentence_labels import labelled_sentences
 from icodle.data.settings import Columns
 from icodle.data.tables import SPREADSHEET_ERRORS, Record, cell_text, column_key, find_column
 from icodle.errors import IcodleError, suggest
@@ -34,11 +35,14 @@ class Row:
     votes: dict[str, float] = field(default_factory=dict)
     group: str | None = None
     span: tuple[int, int] | None = None
-    risk: bool | None = None
+    risk: float | None = None
+    """The probability that it shows risk, where that is known."""
     part: str | None = None
     """train, dev or test, where the source fixes it."""
     source: str = ""
     number: int = 0
+    certainty: float = 1.0
+    """The probability that its labels apply."""
 
     @property
     def place(self) -> str:
@@ -50,11 +54,17 @@ class Row:
 
 
 def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
-    """The rows that have text, with their labels still spelt as in the file."""
+    """The rows that have text, with their labels still spelt as in the file.
+
+    An entry that is labelled sentence by sentence gives a row for each sentence.
+    """
     for record, text in read_texts(path, columns.text):
         if text.strip():
             try:
-                yield _row(path, record, text, columns)
+                row = _row(path, record, text, columns)
+                sentences = _parse(record.cells.get("sentences"))
+                by_sentence = row.labels is None and isinstance(sentences, list)
+                yield from _sentence_rows(row, sentences) if by_sentence else [row]
             except (ValueError, TypeError, RecursionError) as error:
                 raise IcodleError(f"{path}, row {record.number}: {error}") from None
 
@@ -75,6 +85,20 @@ def _row(path: Path, record: Record, text: str, columns: Columns) -> Row:
         source=path.name,
         number=record.number,
     )
+
+
+def _sentence_rows(entry: Row, sentences: list) -> Iterator[Row]:
+    for position, sentence in enumerate(labelled_sentences(sentences, entry.text), 1):
+        yield replace(
+            entry,
+            id=f"{entry.id}/{position}",
+            text=entry.text[sentence.start : sentence.end],
+            labels=sentence.known_labels,
+            group=entry.group or f"{entry.source}:{entry.id}",
+            span=None,
+            risk=sentence.risk,
+            certainty=sentence.certainty,
+        )
 
 
 def _named(cells: dict[str, Any], name: str) -> str:

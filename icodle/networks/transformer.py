@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
+from pydantic import NonNegativeInt
+
 from icodle.networks.pooling import mean_over_time
 from icodle.networks.settings import NetworkSettings
 from icodle.settings import Rate
@@ -14,6 +16,8 @@ class TransformerSettings(NetworkSettings):
     type: Literal["transformer"] = "transformer"
     activation: Literal["linear", "tanh", "relu"] = "linear"
     dropout: Rate = 0.1
+    frozen_layers: NonNegativeInt = 0
+    """Leave this many of the lowest layers, and then the embeddings too, as they are."""
     precision: Literal["float32", "mixed_bfloat16"] = "float32"
     """bfloat16 is several times faster on a recent GPU, and agrees across batches only to 1e-2."""
 

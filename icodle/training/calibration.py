@@ -55,7 +55,7 @@ def choose_thresholds(logits: np.ndarray, dev: Examples, calibration: Calibratio
     has_none = dev.weights[:, ANY].any()
     present = dev.weights[:, WHICH_WEIGHT] > 0
     scores = probability(np, logits[:, ANY], calibration.score)
-    risks = probability(np, logits[dev.targets[:, RISK] > 0, RISK], calibration.risk)
+    risks = probability(np, logits[dev.targets[:, RISK] > 0.5, RISK], calibration.risk)
     which = softmax(np, logits[present, WHICH] / calibration.temperature)
     familiarity = logits[logits[:, FAMILIARITY] >= 0, FAMILIARITY]
     return Thresholds(

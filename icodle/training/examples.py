@@ -68,7 +68,7 @@ def make_examples(
 def _pieces(row: Row) -> Iterator[str]:
     if is_short(row.text):
         yield row.text
-    elif not row.labels:
+    elif not (row.labels or row.risk):
         yield from split_sentences(row.text)
     elif row.span:
         yield row.text[slice(*row.span)]
@@ -80,10 +80,10 @@ def _target(row: Row, labels: LabelSet) -> np.ndarray:
     for position, name in enumerate(row.labels or ()):
         which[labels.names.index(name)] = 1 if position else 2
     which /= max(which.sum(), 1)
-    present = float(bool(row.labels))
+    present = row.certainty * bool(row.labels)
     votes = np.array([row.votes.get(name, 0) for name in labels.names]) ** 2
     if votes.any():
         voted = votes.sum() / (votes.sum() + row.votes.get(NONE, 0) ** 2)
         present += VOTES_SHARE * (voted - present)
         which += VOTES_SHARE * (votes / votes.sum() - which)
-    return np.array([present, bool(row.risk), *which])
+    return np.array([present, row.risk or 0, *which])

@@ -12,6 +12,7 @@ from typing import Any
 import keras
 import numpy as np
 from keras import ops
+from scipy.optimize import brentq
 
 from icodle import progress
 from icodle.embeddings.backend import COMPILES_EACH_SHAPE, ON_TENSORFLOW, outputs, padded_batch
@@ -61,6 +62,15 @@ def like_length_batches(
     return [batches[position] for position in rng.permutation(len(batches))]
 
 
+def draw_chances(weights: np.ndarray, size: int) -> np.ndarray:
+    """Each example's chance of being among `size` drawn: in step with its weight, and at most 1."""
+    if size >= len(weights):
+        return np.ones_like(weights)
+    weights = weights.clip(1e-6)
+    scale = brentq(lambda scale: np.minimum(scale * weights, 1).sum() - size, 0, 2e6)
+    return np.minimum(scale * weights, 1)
+
+
 def fit(
     network: keras.Model,
     train: Feed,
@@ -73,7 +83,10 @@ def fit(
     """Train the network, and leave it with the weights of its best epoch on dev data."""
     examples = train.examples.balanced(settings.balance)
     packed = np.hstack([examples.targets, examples.weights])
-    steps = math.ceil(len(examples) / settings.batch_size)
+    size = min(len(examples), settings.epoch_size or len(examples))
+    chances = draw_chances(train.examples.weights.max(axis=1), size)
+    packed[:, -3:] /= chances[:, None]
+    steps = math.ceil(size / settings.batch_size)
     optimizer = make_optimizer(settings, steps * settings.epochs)
     network.compile(optimizer, loss, jit_compile=COMPILES_EACH_SHAPE)
     train_on = _trainer(network, packed.shape[1], steps)
@@ -85,8 +98,12 @@ def fit(
         return calibrate(logits, dev.examples)[1] if np.isfinite(logits).all() else math.inf
 
     def batches(number: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        chosen = like_length_batches(train.inputs.lengths, settings.batch_size, rng)
-        for rows in progress.track(chosen, f"Epoch {number}"):
+        drawn = np.arange(size)
+        if size < len(examples):
+            drawn = np.argsort(rng.random(len(examples)) / chances)[:size]
+        chosen = like_length_batches(train.inputs.lengths[drawn], settings.batch_size, rng)
+        for positions in progress.track(chosen, f"Epoch {number}"):
+            rows = drawn[positions]
             batch = padded_batch(train.inputs, rows, settings.batch_size)
             yield batch, np.pad(packed[rows], [(0, len(batch) - len(rows)), (0, 0)])
 

@@ -93,6 +93,10 @@ def _token_ids(
 
 def _fine_tune_encoder(task: Task) -> Fitted:
     encoder = fetch_encoder(task.embedding.source, dtype=task.model.precision)
+    if task.model.frozen_layers:
+        trained = encoder.backbone.transformer_layers[task.model.frozen_layers :]
+        for layer in encoder.backbone.layers:
+            layer.trainable = layer in trained
     scorer = EncoderScorer(encoder, Head.new(task.model, encoder.width, task.labels))
     return Fitted(scorer, _fit(scorer.network, encoder.encode, task), 1.0)
 

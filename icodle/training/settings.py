@@ -14,6 +14,8 @@ class TrainingSettings(Settings):
     """At most. The best one on dev data is kept."""
     patience: PositiveInt = 3
     """Stop after this many epochs with no gain."""
+    epoch_size: PositiveInt | None = None
+    """Draw this many examples for each epoch, the weightier more often. By default, all."""
     batch_size: PositiveInt = 50
     optimizer: Literal[
         "adam", "adamw", "adamax", "nadam", "rmsprop", "adagrad", "adadelta", "sgd"
