@@ -1,63 +1,16 @@
-"""Reading text, the cache, and writing that happens whole or not at all."""
+"""Listing, the cache, and writing that happens whole or not at all."""
 
-import gzip
 import hashlib
-import io
 import os
 import tempfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
 
 import msgspec
 
-from icodle.errors import IcodleError
-
-SAMPLE_BYTES = 16 * 2**20
-_DOCUMENT_SIGNATURES = (b"PK\x03\x04", b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 BUNDLED = Path(__file__).with_name("bundled")
 """The model folder that ships with icodle."""
-
-
-def encoding_of(sample: bytes, place: object) -> str:
-    from charset_normalizer import from_bytes
-
-    # Almost any bytes are valid UTF-16, and the library's own limit on odd characters turns away
-    # valid UTF-8. So there is no limit, and UTF-16 needs its byte-order mark or its many zeros.
-    # Other encodings are left out because short files are too easily mistaken for them.
-    allowed = ["utf_8", "utf_16", "cp1252"]
-    if 4 * sample.count(0) > len(sample):
-        big_endian = sample[::2].count(0) > sample[1::2].count(0)
-        allowed = ["utf_32", "utf_16", "utf_16_be" if big_endian else "utf_16_le"]
-    found = from_bytes(sample, cp_isolation=allowed, threshold=1e9, preemptive_behaviour=False)
-    fitting = [name for match in found for name in match.could_be_from_charset]
-    if not fitting or sample.startswith(_DOCUMENT_SIGNATURES):
-        raise IcodleError(
-            f"{place}: this is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8 text or "
-            "CSV, or if it is a workbook, end its name with .xlsx."
-        )
-    best = min(fitting, key=allowed.index)
-    return "utf_8_sig" if best == "utf_8" else best
-
-
-@contextmanager
-def open_text(path: Path) -> Iterator[IO[str]]:
-    """A text file, gzipped or not, with its line ends as they are."""
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        with opener(path, "rb") as raw:
-            sample = raw.read(SAMPLE_BYTES)
-            if len(sample) == SAMPLE_BYTES:  # End on a space, which is a whole character.
-                sample = sample[: sample.rfind(b" ") + 1] or sample
-                sample += b"\0" * (len(sample) % 2)
-            raw.seek(0)
-            yield io.TextIOWrapper(raw, encoding_of(sample, path), newline="")
-    except UnicodeDecodeError:
-        raise IcodleError(f"{path}: the encoding changes part-way. Save it as UTF-8.") from None
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise IcodleError(f"{path}: this is not a whole gzip file. Fetch it again.") from None
 
 
 def visible_files(folder: Path) -> list[Path]:

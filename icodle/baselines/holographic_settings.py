@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, Field, NonNegativeInt, ValidationInfo
 
 from icodle.baselines.settings import LogisticSettings, Positives
-from icodle.files import open_text
+from icodle.decoding import open_text
 
 MOST_WORDS = 10_000
 _MOST_CHARACTERS = 100 * MOST_WORDS

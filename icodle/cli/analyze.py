@@ -54,7 +54,7 @@ def _documents(
     from icodle.data.documents import read_documents
     from icodle.data.folders import read_folder
     from icodle.data.tables import MOST_CHARACTERS
-    from icodle.files import encoding_of
+    from icodle.decoding import as_text
 
     if text is not None:
         if file:
@@ -75,5 +75,4 @@ def _documents(
         raise IcodleError(
             f"standard input: the limit is {MOST_CHARACTERS:,} characters. Give a file instead."
         )
-    encoding = encoding_of(piped, "standard input")
-    return [("1", io.TextIOWrapper(io.BytesIO(piped), encoding, newline="").read())]
+    return [("1", as_text(io.BytesIO(piped), "standard input").read())]

@@ -13,12 +13,13 @@ from icodle.data.tables import (
     file_type,
     find_column,
     holds_table,
+    may_hold_table,
     no_text_column,
     read_lines,
     read_table,
 )
+from icodle.decoding import is_pipe, open_text
 from icodle.errors import IcodleError
-from icodle.files import open_text
 
 PROSE = (".txt", ".md", ".markdown", ".text")
 PIECE_CHARACTERS = 200_000
@@ -35,6 +36,8 @@ class Passage(NamedTuple):
 
 
 def is_prose(path: Path, column: str | None = None) -> bool:
+    if is_pipe(path):  # Its name says nothing, so any sign of a table counts.
+        return not column and not may_hold_table(path)
     return file_type(path) in PROSE and not column and not holds_table(path)
 
 

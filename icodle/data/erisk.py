@@ -7,8 +7,9 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from icodle.data.tables import column_key, read_lines
+from icodle.decoding import open_text
 from icodle.errors import IcodleError
-from icodle.files import open_text, visible_files
+from icodle.files import visible_files
 
 POSITIVE = "positive"
 MOST_BYTES = 100_000_000

@@ -11,8 +11,8 @@ from icodle.data.people import read_erisk, read_people
 from icodle.data.rows import Row, read_rows
 from icodle.data.settings import Columns
 from icodle.data.tables import PARQUET, WORKBOOKS, file_type, read_lines
+from icodle.decoding import open_text
 from icodle.errors import IcodleError, suggest
-from icodle.files import open_text
 
 NAMED: dict[str, Callable[[], Iterable[Row]]] = {
     "corpus": corpus.rows,

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -16,8 +17,8 @@ import msgspec
 
 from icodle import progress
 from icodle.data.columns import BESIDE_TEXT, TEXT_COLUMNS
+from icodle.decoding import open_text
 from icodle.errors import IcodleError
-from icodle.files import open_text
 
 MOST_CHARACTERS = 5_000_000
 """The longest text, or row of a table, that icodle reads."""
@@ -28,6 +29,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
 
 _HEAD_ROWS = 40
+_JSON_START = re.compile(r'(\[\s*)?\{\s*"')
 _INVISIBLE = "\ufeff\u200b\u200e\u200f"
 _TOO_LONG = f"over {MOST_CHARACTERS:,} characters, which is the limit. Split it into several rows."
 csv.field_size_limit(MOST_CHARACTERS)
@@ -78,7 +80,9 @@ def read_table(path: Path, text_columns: Collection[str] = TEXT_COLUMNS) -> Iter
     else:
         with open_text(path) as file:
             start = _start(file)
-            if suffix in (".json", ".jsonl") and start.startswith("["):
+            if start.startswith("[") and (
+                suffix in (".json", ".jsonl") or _JSON_START.match(start)
+            ):
                 yield from _read_objects(path, _whole_json(path, file))
             elif suffix == ".json" and start.partition("\n")[0].strip() == "{":
                 yield from _read_objects(path, [_whole_json(path, file)])
@@ -98,6 +102,17 @@ def holds_table(path: Path) -> bool:
     return _names_two_columns(max(rows, key=len), TEXT_COLUMNS) or (
         len(rows[0]) > 1 and _find_header(rows[:1], TEXT_COLUMNS) is not None
     )
+
+
+def may_hold_table(path: Path) -> bool:
+    """Whether it starts as JSON or with a heading for text, or has a header under a title."""
+    with open_text(path) as file:
+        start = _start(file)
+    head = start.splitlines()[:_HEAD_ROWS]
+    rows = list(csv.reader(head, delimiter=_separator(head, TEXT_COLUMNS)))
+    top = _find_header(rows, TEXT_COLUMNS)
+    has_header = top is not None and (top == 0 or _names_two_columns(rows[top], TEXT_COLUMNS))
+    return has_header or bool(_JSON_START.match(start))
 
 
 def no_text_column(place: object, found: Iterable[object], wanted: Collection[str]) -> IcodleError:

@@ -15,7 +15,7 @@ from icodle.embeddings.vectors import Vectors, index_entries
 from icodle.files import cache_folder, fingerprint, staged
 
 # Raise this when the layout, or what a file is parsed to, changes.
-VERSION = 1
+VERSION = 2
 
 Parser = Callable[[], AbstractContextManager[Iterator[Vectors]]]
 """Opens a source, to give its vectors a batch at a time."""

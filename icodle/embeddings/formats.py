@@ -160,16 +160,9 @@ def _check_fasttext_vocabulary(path: Path) -> None:
 def _batch(words: list[bytes], matrix: np.ndarray, layout: Layout) -> Vectors:
     if not all(words):
         matrix = matrix[[bool(word) for word in words]]
-    return Vectors([_decode(word) for word in words if word], matrix, layout.format)
-
-
-def _decode(word: bytes) -> str:
-    try:
-        return word.decode()
-    except UnicodeDecodeError:
-        # Right for a Western file. A word cut mid-character gets a spelling that no text uses,
-        # whereas dropping its last bytes could make it hide a real word.
-        return word.decode("cp1252", errors="replace")
+    # A word cut mid-character gets a spelling that no text uses, whereas dropping its last bytes
+    # could make it hide a real word.
+    return Vectors([word.decode(errors="replace") for word in words if word], matrix, layout.format)
 
 
 def _check_finite(matrix: np.ndarray, rows_before: int, place: Path) -> None:

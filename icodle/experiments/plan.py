@@ -13,12 +13,12 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from ruamel.yaml import YAML
 
 from icodle.data.tables import PARQUET, WORKBOOKS
+from icodle.decoding import open_text
 from icodle.errors import IcodleError, suggest
 from icodle.experiments.inheritance import ADJUSTABLE, UNUSED_EMBEDDING, inherited
 from icodle.experiments.model_types import DEFAULT_TYPE, MODEL_TYPES
 from icodle.experiments.parsing import parse
 from icodle.experiments.schema import Experiment
-from icodle.files import open_text
 from icodle.settings import Source, split_source
 
 MOST_BYTES = 1_000_000

@@ -22,7 +22,7 @@ from icodle.errors import IcodleError
 
 TABLE = [
     ["Text", "Labels"],
-    ['I’m a "naïve" fool; yes, I am.', " LABELLING "],
+    ['I’m a "cliché" fool; yes, I am.', " LABELLING "],
     ["None", "None"],
     ["NA", "Mind-reading"],
     ["null", "No Distortion"],

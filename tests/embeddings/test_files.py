@@ -97,7 +97,7 @@ def test_an_odd_word_loads_and_later_rows_keep_theirs(read, word):
 
 def test_a_word_cut_in_a_character_hides_no_other_word(read):
     vectors = read(b"cat\xc3 9.0 9.0\n" + GLOVE + b"caf\xe9 4.0 5.0\n")
-    assert np.allclose(vectors.lookup(["cat", "café"])[0], [[-2, 0.3], [4, 5]])
+    assert np.allclose(vectors.lookup(["cat", "caf\ufffd"])[0], [[-2, 0.3], [4, 5]])
 
 
 FAULTS = {
