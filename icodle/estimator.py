@@ -14,6 +14,7 @@ from icodle import progress
 from icodle.data.dataset import make_dataset
 from icodle.data.labels import NONE, spell_labels
 from icodle.data.rows import Row
+from icodle.data.texts import as_texts
 from icodle.errors import IcodleError
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import run
@@ -48,8 +49,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Iterable[str], y: Iterable[Any], groups: Iterable[Any] | None = None) -> Self:
-        texts, labels = list(X), list(y)
-        if isinstance(X, str) or not all(isinstance(text, str) for text in texts):
+        texts, labels = list(as_texts(X)), list(y)
+        if not all(isinstance(text, str) for text in texts):
             raise IcodleError("TextClassifier: X must be a list or column of texts, each a str.")
         if missing := [i for i, label in enumerate(labels) if _is_missing(label)]:
             raise IcodleError(

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
@@ -32,9 +34,21 @@ _SPELLINGS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def find_form(name: str) -> str | None:
     """The key of the form that goes by this name, if any."""
     return _SPELLINGS.get(_letters(name))
+
+
+def form_called(name: str) -> str | None:
+    """The key of the form whose own name this is. An alias may mean something narrower."""
+    key = find_form(name)
+    return key if key and _letters(name) in (_letters(key), _letters(FORMS[key].name)) else None
+
+
+def are_forms(labels: Collection[str]) -> bool:
+    """Whether these are labels of distortions: most are names for the ten forms."""
+    return 2 * sum(bool(find_form(label)) for label in labels) > len(labels)
 
 
 def display_name(label: str) -> str:

@@ -88,3 +88,16 @@ def test_spellings_of_one_label_do_not_divide_its_probability():
 def test_a_missing_label_is_refused_and_never_becomes_a_class(missing):
     with pytest.raises(IcodleError, match="no label at position 1"):
         TextClassifier().fit(["a", "b", "c"], ["x", missing, "y"])
+
+
+def test_a_table_is_classified_by_its_texts():
+    table = {"id": range(len(TEXTS)), "text": TEXTS}
+    fitted = TextClassifier("naive_bayes").fit(table, CLASSES)
+    assert list(fitted.predict(table)) == list(fitted.predict(TEXTS))
+    assert len(list(fitted.model_.analyze_many(table))) == len(TEXTS)
+
+
+def test_majority_needs_no_word_that_several_rows_share():
+    texts = [f"word{number}" for number in range(12)]
+    fitted = TextClassifier("majority").fit(texts, ["a", "a", "b"] * 4)
+    assert list(fitted.predict(["word2", "other"])) == ["a", "a"]

@@ -37,6 +37,9 @@ class TermCounts(msgspec.Struct):
     ) -> "TermCounts":
         """Like a vocabulary, it stores only terms that several writers used."""
         counts = cls(text.rules, model.ngrams, model.stop_words, {})
+        if model.type == "majority":  # It reads no word, but scikit-learn needs one column.
+            counts.terms = {"": 0}
+            return counts
         documents = map(
             counts._vectorizer().build_analyzer(), counts._tokens(texts[: len(writers)])
         )

@@ -11,7 +11,7 @@ from icodle.data.labels import NONE, NONE_WORDS
 from icodle.data.spreadsheets import write_csv
 from icodle.data.tables import cell_text, column_key
 from icodle.errors import IcodleError
-from icodle.forms import FORMS, find_form
+from icodle.forms import FORMS, find_form, form_called
 
 # A lone x is missing on purpose: it is a tick to some people and a cross to others.
 _ANSWERS = {
@@ -71,12 +71,13 @@ def score_sheet(path: Path) -> dict[str, Precision]:
 
 def _class(spelling: str) -> str:
     key = column_key(spelling)
-    return NONE if key in NONE_WORDS else find_form(spelling) or key
+    return NONE if key in NONE_WORDS else form_called(spelling) or key
 
 
 def _answer(written: str, label: str, classes: Collection[str]) -> bool | None:
     """Yes or no, with or without a remark after it, or else the label that the person chose."""
     word = _REMARK.sub("", column_key(written))
-    if written.strip() and word not in _ANSWERS and _class(written) in classes:
-        return _class(written) == label
+    chosen = _class(written) if _class(written) in classes else find_form(written)
+    if written.strip() and word not in _ANSWERS and chosen:
+        return chosen == label
     return _ANSWERS[word or written.strip()]

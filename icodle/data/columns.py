@@ -9,13 +9,15 @@ LABEL_COLUMNS = (
     *("labels", "label", "dominant distortion", "distortions", "distortion", "form", "forms"),
     *("cognitive distortion", "class", "category", "target", "tags", "sentiment"),
 )
-GROUP_COLUMNS = ("group", "author", "user", "writer", "user id", "author id", "participant")
-# In a study's table, "group" says which arm a person is in, and not who they are.
-PERSON_COLUMNS = (
+WRITER_COLUMNS = (
     *("user", "author", "writer", "user id", "author id", "participant", "username", "userid"),
     *("person", "person id", "participant id", "subject id"),
     *("patient", "patient id", "client", "client id"),
+    *("writer id", "authorid", "participantid", "patientid", "clientid"),
+    *("user name", "author name", "patient name", "client name"),
 )
+# Last, since in a study's table "group" says which arm a person is in, and not who they are.
+GROUP_COLUMNS = (*WRITER_COLUMNS, "group")
 DATE_COLUMNS = (
     *("date", "datetime", "timestamp", "created at", "created utc", "created", "posted at"),
     *("entry date", "post date", "date time", "date/time"),

@@ -73,17 +73,20 @@ def row_id(record: Record) -> str:
     return ""
 
 
-def cited_id(path: Path, record: Record) -> str:
-    """The row's own id, or else its file, sheet and number."""
+def row_number(record: Record) -> str:
+    """As an editor shows it, after its sheet if there are several."""
     sheet = f"{record.cells['sheet']}:" if "sheet" in record.cells else ""
-    return row_id(record) or f"{path.name}:{sheet}{record.number}"
+    return f"{sheet}{record.number}"
+
+
+def cited_id(file: str, record: Record) -> str:
+    return row_id(record) or f"{file}:{row_number(record)}"
 
 
 def read_documents(path: Path, column: str | None = None) -> Iterator[Document]:
     if is_prose(path, column):
         return _read_prose(path)
-    numbered = enumerate(read_texts(path, column), 1)
-    return ((row_id(record) or str(position), text) for position, (record, text) in numbered)
+    return ((row_id(row) or row_number(row), text) for row, text in read_texts(path, column))
 
 
 def read_passages(path: Path, column: str | None = None) -> Iterator[Passage]:
@@ -97,7 +100,7 @@ def read_passages(path: Path, column: str | None = None) -> Iterator[Passage]:
     for record, text in read_texts(path, column):
         if text.strip():
             group = record.cells.get(find_column(record.cells, GROUP_COLUMNS) or "")
-            yield Passage(cited_id(path, record), text, column_key(cell_text(group)) or None)
+            yield Passage(cited_id(path.name, record), text, column_key(cell_text(group)) or None)
 
 
 def _read_prose(path: Path) -> Iterator[Document]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from icodle import progress
-from icodle.data.documents import Document, read_texts, row_id
+from icodle.data.documents import Document, cited_id, read_texts
 from icodle.data.tables import file_type
 from icodle.errors import IcodleError
 from icodle.files import visible_files
@@ -13,7 +13,7 @@ TABLES = (".csv", ".tsv", ".jsonl", ".parquet", ".pq")
 
 
 def read_folder(folder: Path, column: str | None = None) -> Iterator[Document]:
-    """Every table under it, by name. A row with no id is known as FILE:POSITION."""
+    """Every table under it, by name. A row with no id is known as FILE:ROW."""
     files = [path for path in visible_files(folder) if _has_data(path, folder)]
     tables = [path for path in files if file_type(path) in TABLES]
     if not tables:
@@ -21,9 +21,9 @@ def read_folder(folder: Path, column: str | None = None) -> Iterator[Document]:
     if others := [path for path in files if file_type(path) not in TABLES]:
         progress.note(f"Files of other types are left out: {len(others):,}, such as {others[0]}.")
     return (
-        (row_id(record) or f"{path.relative_to(folder).as_posix()}:{position}", text)
+        (cited_id(path.relative_to(folder).as_posix(), record), text)
         for path in tables
-        for position, (record, text) in enumerate(read_texts(path, column), 1)
+        for record, text in read_texts(path, column)
     )
 
 

@@ -1,14 +1,14 @@
 """The set of labels, and the many ways to spell each."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from icodle.data.rows import Row
 from icodle.data.tables import column_key
 from icodle.errors import IcodleError, suggest
-from icodle.forms import FORMS, find_form
+from icodle.forms import FORMS, are_forms, find_form, form_called
 
 NONE = "none"
 MOST_LABELS = 1_000
@@ -23,7 +23,7 @@ class LabelSet:
 
     @property
     def are_forms(self) -> bool:
-        return 2 * sum(name in FORMS for name in self.names) > len(self.names)
+        return are_forms(self.names)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -42,8 +42,17 @@ def _none_words(own: Iterable[str]) -> set[str]:
     return NONE_WORDS | {column_key(word) for word in own}
 
 
-def _known(labels: LabelSet, none: Iterable[str]) -> dict[str, str]:
-    return dict.fromkeys(_none_words(none), NONE) | {column_key(n): n for n in labels.names}
+def _name_finder(labels: LabelSet, none: Iterable[str]) -> Callable[[str], str | None]:
+    """From a spelling to its name in `labels`, or else to the form that it spells."""
+    known = dict.fromkeys(_none_words(none), NONE) | {column_key(n): n for n in labels.names}
+    forms = [find_form(name) for name in labels.names] if labels.are_forms else []
+
+    def find(spelling: str) -> str | None:
+        form = find_form(spelling)
+        only = labels.names[forms.index(form)] if form and forms.count(form) == 1 else form
+        return known.get(column_key(spelling)) or only
+
+    return find
 
 
 def _parts(spelling: str) -> list[str]:
@@ -53,7 +62,7 @@ def _parts(spelling: str) -> list[str]:
 def find_labels(
     rows: Sequence[Row], classes: Sequence[str] = (), none: Iterable[str] = ()
 ) -> LabelSet:
-    """The labels that the rows use: forms if most are forms, and otherwise the user's own."""
+    """The declared classes, or else the rows' labels: forms, or if most are not, the user's own."""
     none_words = _none_words(none)
     written = Counter(spelling for row in rows for spelling in _spellings(row))
     alone = {column_key(spelling) for spelling in written}
@@ -65,11 +74,11 @@ def find_labels(
     has_none = any(row.labels == () for row in rows) or bool(none_words & alone)
     used = [name for name in classes or counts if column_key(name) not in none_words]
 
-    forms = [find_form(name) for name in used]
-    if 2 * sum(map(bool, forms)) > len(forms) or (len(used) == 2 and any(forms) and not classes):
-        extra = [name for name in used if classes and not find_form(name)]
-        return LabelSet((*(key for key in FORMS if key in forms), *extra), has_none)
     commonest = {column_key(name): name for name in sorted(used, key=counts.__getitem__)}
+    if are_forms(commonest):
+        found = set(map(find_form, used))
+        declared = dict.fromkeys(form_called(name) or name for name in used)
+        return LabelSet(tuple(declared if classes else filter(found.__contains__, FORMS)), has_none)
     if len(commonest) > MOST_LABELS:
         raise IcodleError(
             f"{rows[0].source}: {len(commonest):,} different labels; the limit is "
@@ -80,18 +89,19 @@ def find_labels(
 
 def spell_labels(rows: Iterable[Row], labels: LabelSet, none: Iterable[str] = ()) -> list[Row]:
     """The labelled rows, with every label and vote under its name in `labels`."""
-    known = _known(labels, none)
+    find = _name_finder(labels, none)
 
     @cache
     def names(spelling: str) -> tuple[str, ...]:
-        name = known.get(column_key(spelling)) or find_form(spelling) or spelling
+        name = find(spelling) or spelling
         if name in labels.classes:
             return (name,)
         if len(parts := _parts(spelling)) > 1:
             return tuple(name for part in parts for name in names(part))
         if name == NONE or name in FORMS:
             raise LookupError(f'the label "{name}" is not one that the model is trained on.')
-        hint = suggest(spelling.lower(), FORMS if labels.are_forms else labels.names)
+        known = dict.fromkeys((*labels.names, *(FORMS if labels.are_forms else ())))
+        hint = suggest(spelling.lower(), known)
         raise LookupError(
             f'unknown label "{spelling[:60]}". {hint} A new label goes in data.classes, and a '
             'word for "no label" in data.none.'
@@ -121,10 +131,10 @@ def keep_labels(
     rows: Iterable[Row], labels: LabelSet, keep: Iterable[str], none: Iterable[str] = ()
 ) -> tuple[LabelSet, list[Row]]:
     """The spelt rows whose main label is in `keep`, without their other labels and votes."""
-    known = _known(labels, none)
+    find = _name_finder(labels, none)
     kept = set()
     for spelling in keep:
-        name = known.get(column_key(spelling)) or find_form(spelling)
+        name = find(spelling)
         if name not in labels.classes:
             raise IcodleError(
                 f'data.keep: no row has the label "{spelling}". {suggest(spelling, labels.classes)}'

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from icodle import progress
 from icodle.data import erisk
-from icodle.data.columns import DATE_COLUMNS, PERSON_COLUMNS
+from icodle.data.columns import DATE_COLUMNS, WRITER_COLUMNS
 from icodle.data.dates import moments
 from icodle.data.documents import Document, is_prose, read_documents, read_texts
 from icodle.data.erisk import Writing
@@ -18,7 +18,8 @@ from icodle.errors import IcodleError
 
 SEPARATOR = "\u2029"
 """The paragraph separator, which models that know nothing of posts read as a space."""
-_PERSON_COLUMNS = (*PERSON_COLUMNS, "subject")
+# Elsewhere a "subject" may be a topic, but a table of people must name them.
+_PERSON_COLUMNS = (*WRITER_COLUMNS, "subject")
 _ORDER_COLUMNS = (*DATE_COLUMNS, "order")
 
 

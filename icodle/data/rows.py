@@ -74,7 +74,7 @@ def _row(path: Path, record: Record, text: str, columns: Columns) -> Row:
     group = _named(cells, columns.group) if columns.group else find_column(cells, GROUP_COLUMNS)
     risk = _mark(cells.get("risk"))
     return Row(
-        id=cited_id(path, record),
+        id=cited_id(path.name, record),
         text=text,
         labels=_labels(cells, columns),
         votes=_votes(cells, columns),

@@ -6,7 +6,7 @@ from icodle.data.dataset import Dataset
 from icodle.evaluation.overview import class_counts
 from icodle.evaluation.summaries import class_table, results_table
 from icodle.evaluation.tables import Table, markdown_text
-from icodle.forms import FORMS
+from icodle.forms import FORMS, are_forms
 from icodle.inference.model import Model
 from icodle.training.export import NETWORK_KINDS, SAVED_MODEL
 
@@ -94,7 +94,7 @@ def model_card(model: Model, metrics: dict[str, dict[str, Any]], dataset: Datase
 
 
 def _labels(model: Model) -> Table:
-    if not FORMS.keys() & set(model.labels):
+    if not are_forms(model.labels):
         return Table(["label"], [[name] for name in model.labels])
     rows = [[name, FORMS[name].definition if name in FORMS else None] for name in model.labels]
     return Table(["label", "meaning"], rows)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from icodle.data.texts import as_texts
 from icodle.errors import IcodleError
 from icodle.experiments.cluster import Cluster, connect, received
 from icodle.experiments.executors import Failure
@@ -28,7 +29,7 @@ class ClusterModel(Model):
         with connect(self.scheduler) as cluster:
             parcel = cluster.send(self.folder)
             running: deque[Future] = deque()
-            for ids, texts in text_batches(documents):
+            for ids, texts in text_batches(as_texts(documents)):
                 # Dask would search a list's every item for tasks.
                 running.append(cluster.submit(_Batch(parcel, ids, texts, explain).analyze))
                 while len(running) > 2 * cluster.workers():

@@ -11,7 +11,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
-from icodle.forms import FORMS, display_name
+from icodle.forms import FORMS, are_forms, display_name
 from icodle.inference.analysis import Analysis, Sentence
 from icodle.inference.wording import CAVEAT, SUPPORT_NOTICE, UNREADABLE, describe
 
@@ -130,7 +130,7 @@ def document(analyses: Iterable[tuple[str, Analysis]], labels: Sequence[str]) ->
 
 
 def _legend_item(label: str, labels: Sequence[str]) -> Markup:
-    if label not in FORMS:
+    if label not in FORMS or not are_forms(labels):
         return Markup("<li>{}</li>").format(tag(label, labels))
     item = Markup('<li>{} <span class="icodle-definition">{}</span></li>')
     return item.format(tag(label, labels), FORMS[label].definition)
@@ -138,11 +138,11 @@ def _legend_item(label: str, labels: Sequence[str]) -> Markup:
 
 def _closing(shown: set[str], labels: Sequence[str]) -> Markup:
     caveat = Markup('<p class="icodle-note">{}</p>').format(CAVEAT)
-    return legend(shown, labels) + (caveat if FORMS.keys() & labels else "")
+    return legend(shown, labels) + (caveat if are_forms(labels) else "")
 
 
 def _of_forms(analysis: Analysis) -> bool:
-    return bool(FORMS.keys() & analysis.probabilities)
+    return are_forms(analysis.probabilities)
 
 
 def _labels_shown(analysis: Analysis) -> set[str]:

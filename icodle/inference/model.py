@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from icodle.data.tables import MOST_CHARACTERS
+from icodle.data.texts import as_texts
 from icodle.errors import IcodleError
 from icodle.inference import explanations
 from icodle.inference.analysis import Analysis, Sentence, Word, verdict_fields
@@ -67,7 +68,7 @@ class Model:
         self, documents: Iterable[str | tuple[str, str]], *, explain: bool = False
     ) -> Iterator[Analysis]:
         """Stream over texts, or (id, text) pairs, in level memory."""
-        for ids, texts in text_batches(_not_one_text(documents)):
+        for ids, texts in text_batches(as_texts(documents)):
             yield from self._analyze(ids, _checked(texts), explain)
 
     def explain(self, text: str) -> list[Word]:
@@ -108,14 +109,8 @@ class Model:
         return list(map(Analysis, *(map(each.__getitem__, chosen) for each in fields), ids, parts))
 
 
-def _not_one_text(texts: Iterable) -> Iterable:
-    if isinstance(texts, str | bytes):
-        raise IcodleError("Expected several texts, but got one. Put it in a list.")
-    return texts
-
-
 def _checked(texts: Iterable[str]) -> list[str]:
-    listed = list(_not_one_text(texts))
+    listed = list(as_texts(texts))
     for kind in set(map(type, listed)):
         if not issubclass(kind, str):
             raise IcodleError(f"Expected each text to be a str, but one is a {kind.__name__}.")

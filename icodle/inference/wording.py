@@ -1,6 +1,6 @@
 """What a person reads about a verdict, the same in every interface."""
 
-from icodle.forms import FORMS, display_name
+from icodle.forms import are_forms, display_name
 from icodle.inference.analysis import Verdict
 
 SUPPORT_NOTICE = (
@@ -22,4 +22,4 @@ def describe(verdict: Verdict) -> str:
     if not verdict.label:
         return f"unsure which: {' or '.join(names)}"
     # The forms often come together, while other labels are usually rivals.
-    return (" and " if verdict.label in FORMS else " or ").join(names)
+    return (" and " if are_forms(verdict.probabilities) else " or ").join(names)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from icodle.forms import are_forms
 from icodle.inference.model import Model
 from icodle.trends.groups import Grouping
 from icodle.trends.periods import halves, periods
@@ -19,7 +20,7 @@ from icodle.trends.prevalence import (
     shares_by,
 )
 from icodle.trends.roster import Roster
-from icodle.trends.tally import Tally, are_forms
+from icodle.trends.tally import Tally
 
 MOST_DRAWN = 12
 
@@ -64,7 +65,7 @@ class Findings:
 
     @property
     def noun(self) -> str:
-        return "form" if are_forms(self.model) else "label"
+        return "form" if are_forms(self.model.labels) else "label"
 
     @property
     def posts(self) -> str:

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from icodle.data.dates import UNDATED
 from icodle.evaluation.pages import Block, Section, page
 from icodle.evaluation.tables import Table
-from icodle.forms import FORMS, display_name
+from icodle.forms import FORMS
 from icodle.inference import highlight
 from icodle.inference.wording import CAVEAT, SUPPORT_NOTICE
 from icodle.trends import charts, tables, words
@@ -210,7 +210,8 @@ def _clouds(clouds: dict[words.Key, words.Cloud], keys: dict[str, words.Key]) ->
 
 def _questions(found: Findings) -> Iterator[Block]:
     for measure in _common(found) if found.roster.is_diary and found.noun == "form" else ():
-        form = FORMS[found.tally.measures[measure].key]
+        if not (form := FORMS.get(found.tally.measures[measure].key)):
+            continue
         asked = Markup("<br>").join(Markup("<i>{}</i>").format(each) for each in form.questions)
         tag = highlight.tag(form.key, found.model.labels)
         yield Markup("{} {}<br>{}").format(tag, form.definition, asked)
@@ -247,6 +248,6 @@ def _method(found: Findings) -> Iterator[Block]:
         )
     if not found.roster.day.any() and not found.roster.request.no_dates:
         yield "No dates were found. If a column has them, name it with --date to see changes."
-    if found.noun == "form":
-        rows = [(display_name(label), FORMS[label].definition) for label in found.model.labels]
-        yield Table(["Form", "Meaning"], rows)
+    forms = [FORMS[label] for label in found.model.labels if label in FORMS]
+    if forms and found.noun == "form":
+        yield Table(["Form", "Meaning"], [(form.name, form.definition) for form in forms])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from icodle.data.columns import DATE_COLUMNS, PERSON_COLUMNS, TEXT_COLUMNS
+from icodle.data.columns import DATE_COLUMNS, TEXT_COLUMNS, WRITER_COLUMNS
 from icodle.data.dates import DateColumn
 from icodle.data.tables import column_key, find_column
 from icodle.errors import IcodleError, suggest
@@ -72,7 +72,7 @@ def read_roster(request: Request) -> Roster:
         # The rows of a JSON file need not all have the same keys.
         if not seen.issuperset(post.cells):
             seen.update(post.cells)
-            user = column_key(request.user or "") or find_column(seen, PERSON_COLUMNS)
+            user = column_key(request.user or "") or find_column(seen, WRITER_COLUMNS)
             date = column_key(request.date or "") or find_column(seen, DATE_COLUMNS)
         has_text.append(bool(post.text.strip()))
         writers.add(post.cell(user))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from icodle import progress
-from icodle.forms import FORMS, display_name
+from icodle.forms import are_forms, display_name
 from icodle.inference.analysis import Analysis
 from icodle.inference.formats import with_texts
 from icodle.inference.model import Model
@@ -48,10 +48,6 @@ class Tally:
         return [position for position, measure in enumerate(self.measures) if measure.is_label]
 
 
-def are_forms(model: Model) -> bool:
-    return FORMS.keys() >= set(model.labels)
-
-
 def by_sentence(model: Model) -> bool:
     """Otherwise a post is judged whole, since every sentence would have some label."""
     return model.manifest.unit == "sentence" and model.manifest.has_none
@@ -60,7 +56,8 @@ def by_sentence(model: Model) -> bool:
 def measures_of(model: Model) -> list[Measure]:
     several = len(model.labels) > 1
     return [
-        *[ANY_FORM if are_forms(model) else ANY_LABEL] * (model.manifest.has_none and several),
+        *[ANY_FORM if are_forms(model.labels) else ANY_LABEL]
+        * (model.manifest.has_none and several),
         *(Measure(label, display_name(label), is_label=True) for label in model.labels),
         *[UNSURE] * (model.manifest.thresholds.label > 0 and several),
         *[SENTENCES] * by_sentence(model),

@@ -6,8 +6,8 @@ from ipaddress import ip_address
 
 from django.http import HttpRequest
 
-from icodle.data.labels import LabelSet
 from icodle.errors import IcodleError
+from icodle.forms import are_forms
 from icodle.inference.model import Model
 from icodle.inference.wording import SUPPORT_NOTICE
 
@@ -46,7 +46,7 @@ class Site:
 
     @property
     def of_forms(self) -> bool:
-        return LabelSet(self.model.labels, self.model.manifest.has_none).are_forms
+        return are_forms(self.model.labels)
 
     def check_reach(self, host: str) -> None:
         if self.is_local and not is_loopback(host):

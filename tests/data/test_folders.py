@@ -15,7 +15,7 @@ def test_tables_are_read_by_name_and_bookkeeping_and_empty_files_are_not(tmp_pat
     documents = read_folder(tmp_path)
     (tmp_path / "out.csv").write_text("text\nour own output\n")
     assert list(documents) == [
-        *[("7", "a"), ("a.CSV:2", "b")],
+        *[("7", "a"), ("a.CSV:3", "b")],
         *[("year=1/part.parquet:1", "c"), ("year=1/part.parquet:2", "d")],
     ]
 

@@ -199,7 +199,7 @@ def test_a_faulty_table_names_the_cause(write, name, content, cause):
 
 def test_a_line_is_read_up_to_the_limit_and_refused_past_it(write):
     text = "a" * (MOST_CHARACTERS - 1)
-    assert list(read_documents(write("a.csv", f"text\n{text}\n"))) == [("1", text)]
+    assert list(read_documents(write("a.csv", f"text\n{text}\n"))) == [("2", text)]
     with pytest.raises(IcodleError, match="line 2: this line is over 5,000,000"):
         list(read_documents(write("a.csv", f"text\n{text}aaa\n")))
 
@@ -289,3 +289,16 @@ def test_patternreframe_gives_thoughts_with_votes_and_reframes_without(shared):
     thoughts = [row for row in rows if row.labels]
     assert len(thoughts) == 961 < len(rows) - 961
     assert all(row.votes and row.group for row in thoughts)
+
+
+@pytest.mark.parametrize("heading", ["patient_id", "Client", "username", "ParticipantID"])
+def test_training_finds_the_writer_as_trends_does_and_not_in_the_arm(write, heading):
+    path = write("a.csv", f"group,{heading},text\narm,Ann,a\narm,Bo,b\n")
+    assert [row.group for row in read_source(str(path), Columns())] == ["ann", "bo"]
+    assert [passage.group for passage in documents.read_passages(path)] == ["ann", "bo"]
+
+
+@pytest.mark.parametrize("name", ["bom.csv", "title.csv", "lines.jsonl", "title.xlsx", "two.xlsx"])
+def test_analyze_and_reports_give_a_row_the_same_number(write, name):
+    path = write(name, SAVED.get(name) or workbook(a=TABLE, b=TABLE))
+    assert [f"{name}:{id}" for id, _ in read_documents(path)] == [row.id for row in labelled(path)]
