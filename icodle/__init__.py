@@ -25,6 +25,9 @@ _HOMES = {
 }
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+# These libraries report to their makers unless told not to before they are imported. A worker
+# imports icodle first too, and other child processes inherit the variables.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 
 def __getattr__(name: str) -> Any:
