@@ -1,3 +1,4 @@
+import os
 from typing import Annotated
 
 from typer import Option
@@ -33,6 +34,8 @@ def serve(
     from icodle.web.server import create_server
     from icodle.web.site import Site
 
+    if token is None:
+        token = os.environ.get("ICODLE_TOKEN")  # Typer passes over an empty one.
     site = Site(
         load(model), token, public, tuple(allow_host or ()), support_notice or SUPPORT_NOTICE
     )

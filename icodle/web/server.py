@@ -1,8 +1,11 @@
 """A site on waitress, set up so that no text reaches a file or a log."""
 
 import logging
+import math
 import socket
 import sys
+import time
+from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
@@ -19,6 +22,11 @@ from icodle.web.site import Site, is_address
 
 READ_BEFORE_REFUSING = 4 * LIMITS.body_bytes
 """A client that is cut off while it sends may never see why, so a near miss is read to its end."""
+MOST_CONNECTIONS = 200
+"""macOS lets a process open 256 files."""
+IDLE_SECONDS = 10
+CROWDED_SECONDS = 1
+"""While no more connections can be taken, how long a client has to finish its request."""
 
 
 class _JsonError(ErrorTask):
@@ -35,7 +43,26 @@ class _JsonError(ErrorTask):
 
 
 class _Channel(HTTPChannel):
+    """Waitress drops only silent clients, so one that trickles bytes would hold its place."""
+
     error_task_class = _JsonError
+    _answered = 0.0
+
+    def service(self) -> None:
+        self._answered = math.inf
+        try:
+            super().service()
+        finally:
+            self._answered = time.time()
+
+    def readable(self) -> bool:
+        if self.server.in_connection_overflow and not self.requests:
+            waited = time.time() - max(self.creation_time, self._answered)
+            if waited > CROWDED_SECONDS and not self.will_close:
+                self.will_close = True
+                with suppress(OSError):  # Or it would wait for the client to take its reply.
+                    self.socket.shutdown(socket.SHUT_RDWR)
+        return super().readable()
 
 
 def create_server(site: Site, host: str, port: int) -> BaseWSGIServer:
@@ -56,6 +83,9 @@ def create_server(site: Site, host: str, port: int) -> BaseWSGIServer:
         create_application(site),
         sockets=[listener],
         ident="icodle",
+        connection_limit=MOST_CONNECTIONS,
+        channel_timeout=IDLE_SECONDS,
+        cleanup_interval=1,
         max_request_body_size=READ_BEFORE_REFUSING,
         # Past these sizes, waitress would keep a request or a reply in a temporary file.
         inbuf_overflow=sys.maxsize,

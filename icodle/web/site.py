@@ -27,7 +27,9 @@ class Site:
     def __post_init__(self) -> None:
         if self.token and self.public:
             raise IcodleError("A public site asks for no token. Give one or the other.")
-        if self.token and not re.fullmatch(f"[!-~]{{{SHORTEST_TOKEN},}}", self.token):
+        # An empty token is most often a variable that was never set.
+        guarded = self.token is not None and not self.public
+        if guarded and not re.fullmatch(f"[!-~]{{{SHORTEST_TOKEN},}}", self.token or ""):
             raise IcodleError(
                 f"The token must be at least {SHORTEST_TOKEN} ASCII characters, with no spaces. "
                 "`openssl rand -hex 16` makes one."

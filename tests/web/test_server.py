@@ -2,10 +2,16 @@ import os
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import ExitStack, contextmanager, suppress
 
+import pytest
 import requests
+from typer.testing import CliRunner
 
+from icodle.cli import app
+from icodle.errors import IcodleError
+from icodle.web import server
 from icodle.web.messages import LIMITS
 
 SECRET = "Zanzibar"
@@ -96,6 +102,53 @@ def test_listening_beyond_loopback_needs_a_token(cli):
     result = cli("serve", "--host", "0.0.0.0", "--port", "0", timeout=60)
     assert result.returncode == 2
     assert "--token" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "variables"), [(["--token", ""], {}), ([], {"ICODLE_TOKEN": ""})]
+)
+def test_an_empty_token_is_refused(monkeypatch, words, variables):
+    monkeypatch.setattr(server, "create_server", lambda *_: pytest.fail("The site was started."))
+    with pytest.raises(IcodleError, match="token must be at least"):
+        CliRunner().invoke(app, ["serve", *words], env=variables, catch_exceptions=False)
+
+
+@contextmanager
+def stalled(url, count):
+    """Connections that have sent the start of a request."""
+    address = "127.0.0.1", int(url.rpartition(":")[2])
+    with ExitStack() as stack:
+        clients = [stack.enter_context(socket.create_connection(address, 5)) for _ in range(count)]
+        for client in clients:
+            client.sendall(b"GET /health HTTP/1.1\r\nX-Slow: ")
+        yield clients
+
+
+def test_a_hundred_stalled_connections_do_not_hold_up_another(url):
+    with stalled(url, 100):
+        assert requests.get(f"{url}/health", timeout=5).ok
+
+
+def test_a_full_server_drops_clients_that_trickle(serve, monkeypatch):
+    monkeypatch.setattr(server, "MOST_CONNECTIONS", 6)
+    monkeypatch.setattr(server, "CROWDED_SECONDS", 0.3)
+    with stalled(serve(), 8) as (*slow, last):
+        last.sendall(b"no\r\nHost: localhost\r\n\r\n")
+        last.settimeout(0.05)
+        answer, deadline = b"", time.monotonic() + 5
+        while not answer and time.monotonic() < deadline:
+            for client in slow:
+                with suppress(ConnectionError):
+                    client.sendall(b"x")
+            with suppress(TimeoutError):
+                answer = last.recv(12)
+    assert answer == b"HTTP/1.1 200"
+
+
+def test_a_silent_connection_is_closed(serve, monkeypatch):
+    monkeypatch.setattr(server, "IDLE_SECONDS", 0)
+    with stalled(serve(), 1) as (client,), suppress(ConnectionResetError):
+        assert client.recv(1) == b""
 
 
 def test_a_port_in_use_is_named(cli):
