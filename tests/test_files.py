@@ -13,11 +13,11 @@ def test_an_interrupted_write_keeps_the_old_file_and_leaves_nothing(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_a_staged_folder_replaces_the_old_one_whole(tmp_path):
+def test_a_staged_folder_never_replaces_one_that_is_filled(tmp_path):
     (tmp_path / "a/old").mkdir(parents=True)
     with files.staged(tmp_path / "a") as new:
         (new / "new").mkdir(parents=True)
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["a", "new"]
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["a", "old"]
 
 
 def test_nan_is_written_as_null(tmp_path):

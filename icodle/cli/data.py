@@ -88,7 +88,9 @@ def label(
         float, Option(min=0, max=1, help="The least probability of a label that is kept.")
     ] = 0.9,
     audit: Annotated[int, Option(min=1, help="Rows of each class on the audit sheet.")] = 20,
-    out: Annotated[Path, Option(metavar="DIR", help="A new folder.")] = Path("pseudo_labels"),
+    out: Annotated[Path, Option(metavar="DIR", help="The folder to write.")] = Path(
+        "pseudo_labels"
+    ),
     column: TextColumn = None,
     seed: Seed = 0,
 ) -> None:
@@ -96,17 +98,19 @@ def label(
     from icodle.data.documents import read_passages
     from icodle.inference.folder import load
     from icodle.inference.wording import SUPPORT_NOTICE
+    from icodle.output.folder import Output
     from icodle.progress import note, track
     from icodle.training.pseudo_labels import LABELS_FILE, SHEET_FILE, pseudo_labels, write_labels
 
     # There is no --overwrite, as the folder may hold a sheet that someone has filled in.
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise IcodleError(f"{out}: something is already there. Give another --out.")
+    if any((out / name).exists() for name in (LABELS_FILE, SHEET_FILE)):
+        raise IcodleError(f"{out}: labels or a sheet are already there. Give another --out.")
     left_out = Counter[str]()
     passages = track(read_passages(file, column), "Labelling")
     try:
         labels = pseudo_labels(load(model), passages, confidence, left_out)
-        counts = write_labels(labels, out, audit, seed)
+        with Output(out, "labels").writing() as new:
+            counts = write_labels(labels, new, audit, seed)
     finally:
         if left_out:
             note(f"Left out: {', '.join(f'{n:,} {why}' for why, n in left_out.most_common())}.")

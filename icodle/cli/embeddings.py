@@ -49,18 +49,23 @@ def train(
     min_count: Annotated[int, Option(min=1, help="How many writers must use a word.")] = 3,
     seed: int = 1,
     column: TextColumn = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing file.")] = False,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace vectors that were trained earlier.")
+    ] = False,
 ) -> None:
     """Train word2vec (CBOW) vectors on your own text."""
     from icodle.embeddings.corpus import train_on_files
     from icodle.embeddings.files import write_vectors
+    from icodle.output.folder import Output
 
-    if out.is_dir() or out.resolve() in [file.resolve() for file in files]:
-        raise IcodleError(f"{out}: this is a folder or an input. Give --out a new file name.")
+    # A folder of vectors has files from many runs, so each has a record of its own.
+    output = Output(out.parent, f"vectors-{out.name}")
+    output.check([out.name])
     if out.exists() and not overwrite:
         raise IcodleError(f"{out}: this already exists. Choose another --out, or add --overwrite.")
     vectors = train_on_files(files, column, width=width, seed=seed, min_count=min_count)
-    write_vectors(vectors, out)
+    with output.writing() as new:
+        write_vectors(vectors, new / out.name)
     print(f"{out}: {len(vectors.words):,} words, {vectors.width} dimensions")
 
 

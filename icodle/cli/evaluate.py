@@ -21,6 +21,7 @@ def evaluate(
 ) -> None:
     """Measure a model on labelled text, and write a report: results/MODEL-on-FILE by default."""
     from icodle.data.settings import Columns
+    from icodle.evaluation.destination import destination
     from icodle.evaluation.held_out import evaluate_source
     from icodle.evaluation.summaries import results_table
     from icodle.inference.folder import load
@@ -29,6 +30,7 @@ def evaluate(
     columns = Columns(
         text=column, labels=tuple(labels or ()), none=tuple(none or ()), unit=loaded.manifest.unit
     )
-    folder = out or Path("results", f"{Path(loaded.manifest.name).name}-on-{Path(file).stem}")
-    results_table(evaluate_source(loaded, file, columns, folder, show_text=show_text)).show()
-    print(folder)
+    name = f"{Path(loaded.manifest.name).name}-on-{Path(file).stem}"
+    output = destination(out, "evaluate", name, [Path(file), Path(model or "bundled")])
+    results_table(evaluate_source(loaded, file, columns, output, show_text=show_text)).show()
+    print(output.folder)

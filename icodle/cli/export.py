@@ -4,12 +4,15 @@ from pathlib import Path
 from icodle.cli.options import ModelFolder, Out, Overwrite
 from icodle.errors import IcodleError
 
-_DESCRIPTIONS = ("README.md", "metrics.json", "report.html")
-
 
 def export(model: ModelFolder = None, out: Out = None, overwrite: Overwrite = False) -> None:
     """Copy a model to a folder with its SavedModel: saved_models/NAME by default."""
-    from icodle.experiments.train import check_destination, copy_experiment, new_model_folder
+    from icodle.experiments.train import (
+        DESCRIPTIONS,
+        check_destination,
+        copy_experiment,
+        new_model_folder,
+    )
     from icodle.inference.folder import load
     from icodle.inference.manifest import FILE
     from icodle.training.export import NETWORK_KINDS, add_saved_model
@@ -21,7 +24,7 @@ def export(model: ModelFolder = None, out: Out = None, overwrite: Overwrite = Fa
     check_destination(folder, overwrite)
     assert loaded.folder
     # File by file, as the copy may lie inside the model's own folder.
-    described = [name for name in _DESCRIPTIONS if (loaded.folder / name).is_file()]
+    described = [name for name in DESCRIPTIONS if (loaded.folder / name).is_file()]
     with new_model_folder(folder, overwrite) as new:
         for name in FILE, *loaded.manifest.files, *described:
             (new / name).parent.mkdir(parents=True, exist_ok=True)

@@ -11,8 +11,8 @@ Changes = Annotated[
     Option("--set", metavar="KEY=VALUE", help="Change a setting, as in training.epochs=5."),
 ]
 ModelFolder = Annotated[
-    Path | None,
-    Option("--model", metavar="DIR", help="A model folder; the bundled model by default."),
+    str | None,
+    Option("--model", metavar="DIR", help="A model folder or a built-in name; bundled by default."),
 ]
 Out = Annotated[Path | None, Option("--out", metavar="DIR", help="The folder to write.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is already there.")]

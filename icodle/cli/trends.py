@@ -50,7 +50,7 @@ def trends(
     """Report how often each label appears, by person, group and time: in results/trends-FILE."""
     from icodle.inference.folder import load
     from icodle.trends.roster import Request
-    from icodle.trends.run import write_trends
+    from icodle.trends.run import trends_output, write_trends
     from icodle.trends.tables import overall
 
     request = Request(
@@ -66,7 +66,7 @@ def trends(
         min_posts=min_posts,
         show_text=show_text,
     )
-    folder = out or Path("results", f"trends-{file.resolve().stem}")
+    folder = trends_output(request, out).folder
     gc.set_threshold(100_000)  # As in analyze.
     overall(write_trends(load(model), request, folder)).show()
     print(folder)

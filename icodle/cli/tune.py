@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -21,11 +20,11 @@ def tune(
 ) -> None:
     """Search for the best settings, and write the results: results/NAME-tuning by default."""
     from icodle.experiments.plan import read_plan
-    from icodle.experiments.tuning.tune import tune
+    from icodle.experiments.tuning.tune import tune, tune_output
     from icodle.progress import working
 
     plan = read_plan(experiment, changes or ())
-    out = out or Path("results", f"{plan.experiment.name}-tuning")
+    out = tune_output(plan, out).folder
     with working("Tuning"):
         tables = tune(plan, out, minutes=budget, scheduler=scheduler, workers=workers)
     for table in tables:

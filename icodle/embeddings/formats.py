@@ -7,7 +7,6 @@ fail on words with spaces in them.
 import re
 import shutil
 import struct
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,7 @@ import numpy as np
 
 from icodle.embeddings.vectors import Vectors
 from icodle.errors import IcodleError
-from icodle.files import cache_folder
+from icodle.files import cache_folder, staging_folder
 
 BLOCK_BYTES = 4 * 2**20
 LONGEST_ROW = 2**20
@@ -124,8 +123,8 @@ def read_fasttext(stream: IO[bytes], place: Path) -> Iterator[Vectors]:
     from gensim.models.fasttext import load_facebook_vectors
 
     # gensim needs a real file, and would judge the compression of the original by its name.
-    with tempfile.TemporaryDirectory(dir=cache_folder("vectors")) as scratch:
-        with (copy := Path(scratch, "model.bin")).open("wb") as file:
+    with staging_folder(cache_folder("vectors")) as scratch:
+        with (copy := scratch / "model.bin").open("wb") as file:
             shutil.copyfileobj(stream, file)
         try:
             # gensim looks for the end of a word for ever if the file stops in the middle of one.

@@ -11,18 +11,19 @@ from icodle.errors import IcodleError
 from icodle.evaluation.destination import REPORT, claim, write
 from icodle.evaluation.metrics import evaluate, measure
 from icodle.evaluation.report import model_report
-from icodle.files import sha256, staged, write_json
+from icodle.files import sha256, write_json
 from icodle.inference.model import Model
+from icodle.output.folder import Output
 from icodle.progress import note
 
 METRICS = "metrics.json"
 
 
 def evaluate_source(
-    model: Model, source: str, columns: Columns, folder: Path, *, show_text: bool = False
+    model: Model, source: str, columns: Columns, output: Output, *, show_text: bool = False
 ) -> dict[str, dict[str, Any]]:
     """Write metrics.json and report.html, and return the metrics."""
-    claim(folder, METRICS, [REPORT], quotes_text=show_text)
+    claim(output, [METRICS, REPORT], quotes_text=show_text)
     rows, notes = _test_rows(model, source, columns)
     for each in notes:
         note(each)
@@ -30,9 +31,9 @@ def evaluate_source(
     metrics = {"test": measure(evaluation)}
     texts = [row.text for row in rows] if show_text else None
     report = model_report(model, {"test": evaluation}, texts=texts, notes=notes)
-    with staged(folder / METRICS) as new:
-        write_json(new, metrics)
-    write(folder / REPORT, report)
+    with output.writing() as new:
+        write_json(new / METRICS, metrics)
+        write(new / REPORT, report)
     return metrics
 
 

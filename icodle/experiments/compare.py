@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from icodle.errors import IcodleError
-from icodle.evaluation.destination import REPORT, claim
+from icodle.evaluation.destination import REPORT, claim, destination
 from icodle.experiments.comparison.combinations import combinations
 from icodle.experiments.plan import Plan
 from icodle.progress import working
@@ -22,9 +22,10 @@ def compare(
 ) -> None:
     """Write the results to `out` (`results/NAME` by default), and print the tables."""
     name = plan.experiment.name
-    folder = out or Path("results", name)
+    output = destination(out, "compare", name, [plan.folder / name])
+    folder = output.folder
     rows = combinations(plan)
-    claim(folder, RUNS, FILES, quotes_text=show_text)
+    claim(output, FILES, quotes_text=show_text)
 
     from icodle.experiments.comparison.report import show, write_results
     from icodle.experiments.comparison.runs import run_all
@@ -32,7 +33,8 @@ def compare(
 
     with working("Comparing"):
         comparison = rank(rows, run_all(rows, folder / RUNS, scheduler, workers))
-        write_results(name, comparison, folder, show_text=show_text)
+        with output.writing() as new:
+            write_results(name, comparison, new, home=folder, show_text=show_text)
     show(comparison)
     print(folder)
     if all(row in comparison.failures for row in rows if not row.reference):

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from icodle.experiments.plan import Plan
 from icodle.experiments.schema import Experiment
+from icodle.files import visible_files
+from icodle.inference import manifest
 
 
 def sources(experiment: Experiment) -> dict[str, str | tuple[str, ...]]:
@@ -46,6 +48,14 @@ def stored_at(source: str) -> Path | None:
 
 
 def files_in(path: Path) -> dict[str, Path]:
-    """A file, or those under a folder, by names that begin with its own."""
-    found = sorted(path.rglob("*")) if path.is_dir() else [path]
-    return {each.relative_to(path.parent).as_posix(): each for each in found if each.is_file()}
+    """A file, or those under a folder, by names that begin with its own.
+
+    Of a model's folder, which may also hold the user's notes and data, only what `load` reads.
+    """
+    found = visible_files(path) if path.is_dir() else [path]
+    if (path / manifest.FILE).is_file():
+        from icodle.inference.folder import read_manifest
+
+        needed = {path / name for name in (manifest.FILE, *read_manifest(path).files)}
+        found = [each for each in found if each in needed]
+    return {each.relative_to(path.parent).as_posix(): each for each in found}

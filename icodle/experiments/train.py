@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from icodle.errors import IcodleError
 from icodle.experiments.plan import read_plan, write_experiment
-from icodle.files import staged, write_json
+from icodle.files import STAGING, write_json
 from icodle.inference import manifest
+from icodle.output.folder import Output
 from icodle.progress import note
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from icodle.inference.model import Model
 
 EXPERIMENT = "experiment.yaml"
+DESCRIPTIONS = ("README.md", "metrics.json", "report.html")
 
 
 def train(
@@ -49,28 +51,21 @@ def train(
 
 def check_destination(folder: Path, overwrite: bool) -> None:
     """Refuse, before the work is done, a place that is taken or cannot be written."""
-    if folder.is_dir() and (folder / manifest.FILE).exists():
-        if not overwrite:
-            raise IcodleError(f"{folder}: a model is already there. Give --out, or --overwrite.")
-    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    own = Output(folder, "model").earlier().files
+    if (folder / manifest.FILE).exists() and not overwrite:
+        raise IcodleError(f"{folder}: a model is already there. Give --out, or --overwrite.")
+    # A model folder gets shared, so none is begun among the user's files.
+    if not own and folder.is_dir() and any(STAGING not in each.name for each in folder.iterdir()):
         raise IcodleError(f"{folder}: this holds something other than a model. Give another --out.")
-    parent = next(each for each in folder.absolute().parents if each.exists())
-    if not parent.is_dir() or not os.access(parent, os.W_OK):
-        raise IcodleError(f"{parent}: cannot write a folder here. Give another --out.")
+    Output(folder, "model").check([manifest.FILE, EXPERIMENT, *DESCRIPTIONS])
 
 
 @contextmanager
 def new_model_folder(folder: Path, overwrite: bool) -> Iterator[Path]:
-    """A path to fill, which takes the folder's place only once it is whole."""
-    try:
-        with staged(folder) as new:
-            yield new
-            check_destination(folder, overwrite)
-    except OSError as error:
-        raise IcodleError(
-            f"{folder}: the model could not be written ({error.strerror or error}). "
-            "Free some disk space, or give another --out."
-        ) from None
+    """A path to fill, whose files replace the earlier model's only once they are all there."""
+    with Output(folder, "model").writing() as new:
+        yield new
+        check_destination(folder, overwrite)
 
 
 def copy_experiment(source: Path, new: Path, home: Path) -> None:

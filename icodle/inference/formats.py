@@ -1,4 +1,4 @@
-"""The output formats of `icodle analyze`. Each streams."""
+"""The output formats of `icodle analyze`. All but the page stream."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, tee
@@ -55,7 +55,8 @@ def write_text(model: Model, documents: Iterable[Document], out: TextIO, explain
 def write_html(model: Model, documents: Iterable[Document], out: TextIO, explain: bool) -> None:
     from icodle.inference.highlight import document
 
-    out.writelines(document(with_texts(model, documents, explain), model.labels))
+    # Half a page would look like a whole one, so none is written until every text has been read.
+    out.writelines(list(document(with_texts(model, documents, explain), model.labels)))
 
 
 WRITERS: dict[str, Callable[[Model, Iterable[Document], TextIO, bool], None]] = {

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from icodle.data.dates import UNDATED
 from icodle.evaluation.pages import Block, Section, page
 from icodle.evaluation.tables import Table
+from icodle.files import relative_to_here
 from icodle.forms import FORMS
 from icodle.inference import highlight
 from icodle.inference.wording import CAVEAT, SUPPORT_NOTICE
@@ -46,8 +47,17 @@ def report(found: Findings) -> str:
         else Section("People", [tables.people(found)]),
         Section("How to read this", [*_method(found)]),
     ]
-    title = f"Trends: {roster.request.person or roster.request.source.resolve().name}"
-    return page(title, sections, _extent(found), _STYLE)
+    return page(
+        _title(roster.request.source, roster.request.person), sections, _extent(found), _STYLE
+    )
+
+
+def _title(source: Path, person: str | None) -> str:
+    """Clients' files often share a name, so it has their folders too, but no absolute path."""
+    path = relative_to_here(source)
+    place = "/".join(part for part in path.parts if part not in ("..", path.anchor))
+    place = place or source.resolve().name
+    return f"Trends: {person}, in {place}" if person else f"Trends: {place}"
 
 
 def left_out(found: Findings) -> list[str]:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from icodle import progress
 from icodle.errors import IcodleError
-from icodle.evaluation.destination import REPORT, claim, write
+from icodle.evaluation.destination import REPORT, claim, destination, write
 from icodle.inference.model import Model
 from icodle.inference.wording import SUPPORT_NOTICE
+from icodle.output.folder import Output
 from icodle.trends.findings import Findings, find
 from icodle.trends.posts import list_folder
 from icodle.trends.report import left_out, report
@@ -15,17 +16,19 @@ from icodle.trends.sheets import BY_GROUP, BY_PERSON, OVER_TIME, write_sheets
 from icodle.trends.tally import tally
 
 
+def trends_output(request: Request, out: Path | None) -> Output:
+    name = f"trends-{request.source.resolve().stem}"
+    return destination(out, "trends", name, [request.source], request.person)
+
+
 def write_trends(model: Model, request: Request, folder: Path) -> Findings:
     if model.manifest.unit == "person":
         raise IcodleError(
             f"{model.folder}: this model judges a person's whole history, and trends counts single "
             "posts. Give it to `icodle analyze`, or give trends a model of sentences or posts."
         )
-    names = [BY_PERSON, OVER_TIME, BY_GROUP, REPORT]
-    claim(folder, BY_PERSON, names, quotes_text=request.show_text)
-    source = request.source
-    if source.resolve() in [(folder / n).resolve() for n in names]:
-        raise IcodleError(f"{source}: the results would replace this file. Give another --out.")
+    source, output = request.source, trends_output(request, folder)
+    claim(output, [BY_PERSON, OVER_TIME, BY_GROUP, REPORT], quotes_text=request.show_text)
     if source.is_dir() and (others := list_folder(source)[1]):
         progress.note(
             f"Only .txt and .md files are read: not {len(others):,}, such as {others[0]}."
@@ -33,8 +36,9 @@ def write_trends(model: Model, request: Request, folder: Path) -> Findings:
     roster = read_roster(request)
     found = find(model, roster, tally(model, roster))
     page = report(found)
-    write_sheets(found, folder)
-    write(folder / REPORT, page)
+    with output.writing() as new:
+        write_sheets(found, new)
+        write(new / REPORT, page)
     for note in [*left_out(found), *[SUPPORT_NOTICE] * bool(found.tally.risk.any())]:
         progress.note(note)
     return found

@@ -24,9 +24,6 @@ def write_sheets(found: Findings, folder: Path) -> None:
     keys = [measure.key for measure in found.tally.measures]
     titles = [grouping.title for grouping in found.roster.groupings]
     write_csv(folder / BY_PERSON, ["user", *titles, *_COUNTS, *keys], _by_person(found))
-    # An earlier run's figures must not stay beside this one's.
-    for name in (OVER_TIME, BY_GROUP):
-        (folder / name).unlink(missing_ok=True)
     if found.periods:
         header = ["user", found.periods.title, *_COUNTS, *keys]
         write_csv(folder / OVER_TIME, header, _over_time(found))

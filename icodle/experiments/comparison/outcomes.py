@@ -10,12 +10,11 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
-from icodle.evaluation.destination import write
 from icodle.evaluation.metrics import Evaluation, evaluate, measure
 from icodle.experiments.model_types import fitter
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import run
-from icodle.files import fingerprint
+from icodle.files import fingerprint, staged
 from icodle.inference.folder import load
 from icodle.inference.model import Model
 from icodle.training.export import save_model
@@ -93,7 +92,8 @@ def _cost(model: Model, texts: list[str]) -> Cost:
 
 
 def store(outcome: Outcome, path: Path) -> None:
-    write(path, msgspec.json.encode(outcome, enc_hook=lambda array: array.tolist()))
+    with staged(path) as new:
+        new.write_bytes(msgspec.json.encode(outcome, enc_hook=lambda array: array.tolist()))
 
 
 def restore(path: Path) -> Outcome | None:

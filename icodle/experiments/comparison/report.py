@@ -16,7 +16,7 @@ from icodle.experiments.comparison import tables
 from icodle.experiments.comparison.charts import standing_charts
 from icodle.experiments.comparison.standings import Comparison, Standing
 from icodle.experiments.plan import write_experiment
-from icodle.files import staged
+from icodle.files import write_files
 
 BEST = "best.yaml"
 
@@ -37,7 +37,10 @@ def show(comparison: Comparison) -> None:
             print()
 
 
-def write_results(name: str, comparison: Comparison, folder: Path, *, show_text: bool) -> None:
+def write_results(
+    name: str, comparison: Comparison, folder: Path, *, home: Path, show_text: bool
+) -> None:
+    """Fill an empty folder, whose files will be moved to `home`."""
     titled = titled_tables(comparison)
     tables.sheet(comparison).write_csv(folder / "results.csv")
     markdown, latex = [f"# {markdown_text(name)}\n"], ["% Needs \\usepackage{booktabs,graphicx}.\n"]
@@ -46,7 +49,10 @@ def write_results(name: str, comparison: Comparison, folder: Path, *, show_text:
         latex += [replace(each, caption=f"{title}. {each.caption}").latex() for each in group]
     write(folder / "results.md", "\n".join(markdown))
     write(folder / "results.tex", "\n".join(latex))
-    _write_best(comparison, folder)
+    if comparison.standings:
+        # Scores on different rows cannot be ranked, so this is the best on the first test set.
+        best = comparison.standings[0].best.combination.first.experiment
+        write_experiment(best, folder / BEST, home)
 
     sections = [Section(title, group) for title, group in titled.items()]
     figures: dict[str, Chart | None] = {}
@@ -56,11 +62,8 @@ def write_results(name: str, comparison: Comparison, folder: Path, *, show_text:
         figures |= {f"{key}-{number}" if suffix else key: chart for key, chart in drawn.items()}
     write(folder / REPORT, page(name, sections, "A comparison of models."))
     for (key, chart), format in product(figures.items(), ("pdf", "png")):
-        path = folder / "figures" / f"{key}.{format}"
         if chart:
-            write(path, chart.image(format))
-        else:
-            path.unlink(missing_ok=True)
+            write_files(folder, {f"figures/{key}.{format}": chart.image(format)})
 
 
 def _suffixes(comparison: Comparison) -> dict[str, Standing]:
@@ -70,15 +73,6 @@ def _suffixes(comparison: Comparison) -> dict[str, Standing]:
         f" (test set {number}: {tables.title(standing)})" if several else "": standing
         for number, standing in enumerate(comparison.standings, 1)
     }
-
-
-def _write_best(comparison: Comparison, folder: Path) -> None:
-    """Scores on different rows cannot be ranked, so this is the best on the first test set."""
-    if not comparison.standings:
-        (folder / BEST).unlink(missing_ok=True)
-        return
-    with staged(folder / BEST) as new:
-        write_experiment(comparison.standings[0].best.combination.first.experiment, new, folder)
 
 
 def _details(

@@ -1,6 +1,8 @@
 """After the search: the winner's model folder, and the only reading of the test split."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -8,33 +10,36 @@ from icodle import progress
 from icodle.errors import IcodleError
 from icodle.experiments.executors import Executor, Failure
 from icodle.experiments.plan import Plan, write_experiment
-from icodle.experiments.train import EXPERIMENT
-from icodle.experiments.tuning.jobs import MODEL_FOLDER, final_model, final_test
+from icodle.experiments.train import EXPERIMENT, new_model_folder
+from icodle.experiments.tuning.jobs import final_model, final_test
 from icodle.experiments.tuning.ledger import Ledger, Outcome
 from icodle.files import sha256, staged, write_files
 from icodle.inference import manifest
 
 
-def keep_winner(plan: Plan, executor: Executor, ledger: Ledger, out: Path) -> Outcome:
-    """Write its folder, unless that very model is there, and return its test scores."""
-    folder, experiment = out / MODEL_FOLDER, plan.experiment
+@contextmanager
+def keep_winner(plan: Plan, executor: Executor, ledger: Ledger, folder: Path) -> Iterator[Outcome]:
+    """Its test scores. Its folder is put in place when the block ends, unless it is there."""
+    experiment = plan.experiment
 
-    def key() -> str:
-        return ledger.key(experiment, (experiment.name, sha256(folder / manifest.FILE)))
+    def key(model: Path) -> str:
+        return ledger.key(experiment, (experiment.name, sha256(model / manifest.FILE)))
 
-    if (folder / manifest.FILE).exists() and (outcome := ledger.get(key())):
-        return outcome
+    if (folder / manifest.FILE).exists() and (outcome := ledger.get(key(folder))):
+        yield outcome
+        return
     progress.note("Training the winner for its model folder.")
     files = executor.result(executor.submit(final_model, plan))
     if isinstance(files, Failure):
         raise IcodleError(f"The winner could not be trained again: {files.message}")
-    with staged(folder) as new:
-        write_files(new, files)
-        write_experiment(experiment, new / EXPERIMENT, home=folder)
+    with staged(folder) as winner:
+        with new_model_folder(winner, overwrite=False) as new:
+            write_files(new, files)
+            write_experiment(experiment, new / EXPERIMENT, home=folder)
+        outcome = Outcome.of(json.loads(files["metrics.json"])["test"])
+        ledger.put(key(winner), outcome)
+        yield outcome
         _set_aside(folder)
-    outcome = Outcome.of(json.loads((folder / "metrics.json").read_bytes())["test"])
-    ledger.put(key(), outcome)
-    return outcome
 
 
 def score_untuned(plan: Plan, executor: Executor, ledger: Ledger) -> Outcome | Failure:

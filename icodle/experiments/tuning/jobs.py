@@ -21,8 +21,6 @@ from icodle.experiments.train import write_folder
 from icodle.experiments.tuning.ledger import Outcome
 from icodle.files import fingerprint, read_files
 
-MODEL_FOLDER = "model"
-
 
 @dataclass(frozen=True)
 class TrialPlan(Plan):
@@ -64,7 +62,7 @@ def final_test(plan: Plan) -> Outcome:
 def final_model(plan: Plan) -> dict[str, bytes]:
     """The files of the model's folder, as the worker's disk may not be the caller's."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, MODEL_FOLDER)
+        folder = Path(scratch, "model")
         write_folder(run(plan.experiment), folder)
         return read_files(folder)
 

@@ -17,7 +17,7 @@ from icodle.experiments.tuning.ledger import Outcome
 from icodle.experiments.tuning.settings import Range
 from icodle.experiments.tuning.space import Space, shown, values_of
 from icodle.experiments.tuning.trials import Trial
-from icodle.files import staged
+from icodle.files import write_files
 
 _METHODS = {
     "one_at_a_time": "One setting at a time",
@@ -133,10 +133,8 @@ class Report:
         method = _METHODS[self.experiment.search.method]
         subtitle = f"{method}: {len(trials)} trials, by {self.metrics[0]} on {self.scored_on}."
         table.write_csv(folder / "trials.csv")
-        with staged(folder / "figures") as new:
-            new.mkdir()
-            for key, chart in charts.items():
-                (new / f"{Path(key).name}.png").write_bytes(chart.image("png"))
+        for key, chart in charts.items():
+            write_files(folder, {f"figures/{Path(key).name}.png": chart.image("png")})
         write(folder / REPORT, page(f"Tuning {self.experiment.name}", sections, subtitle))
 
     @styled

@@ -9,12 +9,13 @@ from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from icodle import progress
 from icodle.errors import IcodleError
-from icodle.evaluation.destination import REPORT, claim
+from icodle.evaluation.destination import REPORT, claim, destination
 from icodle.experiments.executors import Executor, Failure, open_executor
 from icodle.experiments.plan import Plan, write_experiment
 from icodle.experiments.tuning.space import Space, read_space, shown
-from icodle.files import staged
 from icodle.imports import heavy_imports
+from icodle.inference import manifest
+from icodle.output.folder import Output
 
 if TYPE_CHECKING:
     from icodle.evaluation.tables import Table
@@ -23,7 +24,12 @@ if TYPE_CHECKING:
 DEFAULT_MINUTES = 10
 """The budget of a search with no `tune:` block."""
 LEDGER = "finished-runs"
-_OUTPUTS = ("trials.csv", REPORT, "best.yaml", "figures", "model")
+TRIALS, BEST, MODEL_FOLDER = "trials.csv", "best.yaml", "model"
+
+
+def tune_output(plan: Plan, out: Path | None) -> Output:
+    name = plan.experiment.name
+    return destination(out, "tune", f"{name}-tuning", [plan.folder / name])
 
 
 def tune(
@@ -39,7 +45,7 @@ def tune(
         minutes = math.inf if plan.experiment.tune else DEFAULT_MINUTES
     deadline = time.monotonic() + 60 * minutes
     space = read_space(plan)
-    with _claim(out), open_executor(scheduler, workers) as executor:
+    with _claim(tune_output(plan, out)), open_executor(scheduler, workers) as executor:
         trials, winner = run_trials(plan, space, executor, out, deadline)
         return _conclude(trials, winner, space, out)
 
@@ -47,7 +53,7 @@ def tune(
 def run_trials(
     plan: Plan, space: Space, executor: Executor, out: Path, deadline: float = math.inf
 ) -> tuple["Trials", "Trial"]:
-    """Every trial and the winner. trials.csv grows as they finish."""
+    """Every trial and the winner. trials.csv grows as they finish, unless it is a report's."""
     from icodle.experiments.tuning.jobs import prepare
 
     preparing = executor.submit(prepare, plan)
@@ -60,10 +66,12 @@ def run_trials(
 
     if isinstance(held_out := executor.result(preparing), Failure):
         raise IcodleError(held_out.message)
-    report = Report(plan.experiment, space)
+    report, output = Report(plan.experiment, space), tune_output(plan, out)
 
     def on_finish(trials: "Trials", trial: "Trial") -> None:
-        report.trials_table(trials.finished).write_csv(out / "trials.csv")
+        if not (out / REPORT).exists():
+            with output.writing() as new:
+                report.trials_table(trials.finished).write_csv(new / TRIALS)
         report.show_progress(trial, first=len(trials.finished) == 1)
 
     trials = Trials(plan, executor, Ledger(out / LEDGER), held_out, on_finish, deadline)
@@ -84,18 +92,23 @@ def _conclude(trials: "Trials", winner: "Trial", space: Space, out: Path) -> lis
         remark = "The budget ended the search early. Run the same command to go on."
         progress.note(remark)
     progress.note("Best: " + ", ".join(f"{k}={shown(v)}" for k, v in winner.changes.items()))
-    tuned = keep_winner(best, executor, ledger, out)
-    with staged(out / "best.yaml") as new:
-        write_experiment(best.experiment, new, home=out)
-    unchanged = best.experiment == plan.experiment
-    tested = report.test_table(tuned if unchanged else score_untuned(plan, executor, ledger), tuned)
-    report.write(out, trials.finished, winner, tested, remark)
+    with keep_winner(best, executor, ledger, out / MODEL_FOLDER) as tuned:
+        unchanged = best.experiment == plan.experiment
+        tested = report.test_table(
+            tuned if unchanged else score_untuned(plan, executor, ledger), tuned
+        )
+        with tune_output(plan, out).writing() as new:
+            write_experiment(best.experiment, new / BEST, home=out)
+            report.write(new, trials.finished, winner, tested, remark)
     return [report.trials_table(trials.finished, winner), tested]
 
 
-def _claim(out: Path) -> AcquireReturnProxy:
+def _claim(output: Output) -> AcquireReturnProxy:
     """The folder must be free, or that of an earlier search which has ended."""
-    claim(out, LEDGER, _OUTPUTS, quotes_text=False)
+    claim(output, [TRIALS, REPORT, BEST], quotes_text=False)
+    out, model = output.folder, output.folder / MODEL_FOLDER
+    if model.exists() and not (output.earlier().files and (model / manifest.FILE).exists()):
+        raise IcodleError(f"{model}: no search wrote this. Move it, or give another --out.")
     (out / LEDGER).mkdir(parents=True, exist_ok=True)
     try:
         return FileLock(out / LEDGER / "lock", blocking=False).acquire()

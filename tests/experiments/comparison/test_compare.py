@@ -111,6 +111,7 @@ def test_folds_test_every_row_and_different_splits_are_never_paired(compared, tm
 
 
 def test_files_that_compare_did_not_write_are_not_overwritten(compared, tmp_path):
+    (tmp_path / "runs").mkdir()
     (tmp_path / "results.csv").write_text("mine")
     with pytest.raises(IcodleError, match="would be overwritten"):
         compare(read_plan(compared[0] / "weather.yaml"), tmp_path)

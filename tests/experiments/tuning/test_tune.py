@@ -194,6 +194,26 @@ def test_other_peoples_files_are_not_overwritten(tmp_path):
         tune(read_plan(write_experiment(tmp_path)), tmp_path)
 
 
+def test_a_search_that_fails_leaves_the_earlier_results_whole(tmp_path, executor, monkeypatch):
+    def results():
+        paths = [path for path in out.rglob("*.*") if "finished-runs" not in path.parts]
+        return {path: path.read_bytes() for path in paths}
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    out = tmp_path / "out"
+    (out / "figures").mkdir(parents=True)
+    (out / "figures" / "mine.png").write_text("mine")
+    tune(read_plan(write_experiment(tmp_path, tune={"model.alpha": [1]})), out)
+    before = results()
+    assert before[out / "figures" / "mine.png"] == b"mine"
+    monkeypatch.setattr("icodle.experiments.tuning.report.Report.write", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        tune(read_plan(write_experiment(tmp_path, tune={"model.alpha": [2]})), out)
+    assert results() == before
+
+
 def test_after_kill_9_the_search_resumes_with_the_trials_that_are_left(tmp_path, executor):
     block = {"model.alpha": {"min": 0.1, "max": 2, "steps": 12}}
     path, out = write_experiment(tmp_path, tune=block), tmp_path / "out"
