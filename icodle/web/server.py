@@ -46,6 +46,7 @@ class _Channel(HTTPChannel):
     """Waitress drops only silent clients, so one that trickles bytes would hold its place."""
 
     error_task_class = _JsonError
+    will_close: bool
     _answered = 0.0
 
     def service(self) -> None:
