@@ -5,33 +5,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import stats
 
-from icodle.evaluation.metrics import Evaluation, weighted_measures
+from icodle.evaluation.confidence import ALPHA, clopper_pearson, critical_value
+from icodle.evaluation.metrics import MEASURES, Evaluation, class_key, pooled, weighted_measures
 from icodle.evaluation.weighted import defined_mean
 
-CONFIDENCE = 0.95
 RESAMPLES = 1_000
 _AT_ONCE = 50
 # With no mistake in n rows, the bootstrap sees no noise, yet the true rate may be 3/n.
 _LEAST_ERROR = 1.5
+_SIGNED = ("mcc", "kappa")
+_P_VALUES = np.geomspace(1, 1e-16, 200)
 
 
 @dataclass(frozen=True)
 class Estimate:
+    """The ends of the interval are NaN where the test rows are mostly one writer's."""
+
     mean: float
-    error: float
-    """The standard error. NaN where the test rows are all one writer's."""
-    freedom: float
-
-    @property
-    def margin(self) -> float:
-        return float(stats.t.ppf((1 + CONFIDENCE) / 2, self.freedom) * self.error)
-
-    @property
-    def p(self) -> float:
-        """Two-sided, against a true value of zero."""
-        return float(2 * stats.t.sf(abs(self.mean) / self.error, self.freedom))
+    low: float = math.nan
+    high: float = math.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,42 +33,104 @@ class Sample:
 
     values: np.ndarray
     """(seeds, folds, 1 + resamples): on the test rows, and then on each resample of them."""
-    rows: int
+    rows: float
     """How many test rows the measure rests on, over all folds."""
-    writers: int
-    """How many writers one test split has."""
+    writers: float
+    """The effective number of writers in one test split."""
     folds: int | None = None
     """How many folds the data was cut into, whether or not all were run."""
-
-    def minus(self, other: "Sample") -> "Sample":
-        """The paired differences. Both must have the same test rows."""
-        return replace(self, values=self.values - other.values)
+    lowest: float = 0
+    """The measure ranges from this to 1."""
+    bias: float = 0
+    """How much too high chance makes it on this few rows, at most."""
 
     def estimate(self) -> Estimate:
-        # A fold that lacks a class says nothing of it.
-        values = self.values[:, np.isfinite(self.values[:, :, 0]).all(axis=0)]
-        if not values.size:
-            return Estimate(math.nan, math.nan, 1)
+        """The interval is that of a share with the same margin, and so stays within the range."""
+        mean, margin = self._mean(), self._margin(ALPHA)
+        if math.isnan(margin):
+            return Estimate(mean)
+        span = 1 - self.lowest
+        share = (mean - self.lowest) / span
+        steadied = (share * self.rows + 2) / (self.rows + 4)  # Or a perfect score has no size.
+        size = steadied * (1 - steadied) * (critical_value() * span / margin) ** 2
+        low, high = (self.lowest + span * float(end) for end in clopper_pearson(share, size))
+        return Estimate(mean, max(low - self.bias, self.lowest), high)
+
+    def versus(self, other: "Sample") -> tuple[Estimate, float]:
+        """The paired difference, and its two-sided p. Both must have the same test rows."""
+        paired = replace(self, values=self.values - other.values)
+        mean, margin, span = paired._mean(), paired._margin(ALPHA), 1 - self.lowest
+        if math.isnan(margin):
+            return Estimate(mean), math.nan
+        p = math.exp(np.interp(abs(mean), paired._margin(_P_VALUES), np.log(_P_VALUES)))
+        return Estimate(mean, *np.clip([mean - margin, mean + margin], -span, span).tolist()), p
+
+    @property
+    def _defined(self) -> np.ndarray:
+        """A fold that lacks a class says nothing of it."""
+        return self.values[:, np.isfinite(self.values[:, :, 0]).all(axis=0)]
+
+    def _mean(self) -> float:
+        return float(defined_mean(self._defined[:, :, 0].reshape(1, -1))[0])
+
+    def _margin(self, alpha: float | np.ndarray) -> np.ndarray:
+        """Banerjee's (1961) sum. Satterthwaite's would overrate two seeds that agree by chance."""
+        values = self._defined
         runs = values[:, :, 0]
         seeds, folds = runs.shape
-        if self.writers < 2 and folds < 2:
-            return Estimate(float(runs.mean()), math.nan, 1)
+        if not folds or (self.writers < 2 and folds < 2):
+            return np.array(math.nan)
         resampled = values[:, :, 1:].mean(axis=0)
         noise = defined_mean((resampled - defined_mean(resampled)[:, None]) ** 2).mean()
-        noise *= self.writers / max(self.writers - 1, 1)
+        freedom = max(self.writers - 1, 1)
+        noise *= self.writers / freedom
         if self.folds and folds > 1:
             # Nadeau and Bengio's (2003) correction, since the folds share training rows. The
             # spread of folds includes test noise, but a few folds may agree by chance.
             spread = max(runs.mean(axis=0).var(ddof=1), noise)
-            parts = [((1 / folds + 1 / (self.folds - 1)) * spread, folds - 1)]
-        else:
-            parts = [(noise, self.writers - 1)]
-        parts[0] = (max(parts[0][0], (_LEAST_ERROR / self.rows) ** 2), parts[0][1])
+            noise, freedom = (1 / folds + 1 / (self.folds - 1)) * spread, folds - 1
+        parts = [(max(noise, (_LEAST_ERROR / self.rows) ** 2), freedom)]
         if seeds > 1:
             parts.append((runs.mean(axis=1).var(ddof=1) / seeds, seeds - 1))
-        variance = sum(part for part, _ in parts)
-        freedom = variance**2 / sum(part**2 / own for part, own in parts)  # Satterthwaite's.
-        return Estimate(float(runs.mean()), math.sqrt(variance), float(freedom))
+        return np.sqrt(sum(part * critical_value(own, alpha) ** 2 for part, own in parts))
+
+
+def samples(
+    tests: Sequence[Evaluation],
+    resampled: Sequence[Sequence[dict[str, np.ndarray]]],
+    folds: int | None = None,
+) -> dict[str, Sample]:
+    """By measure. `tests` has each fold, and `resampled` its `bootstrap` for each seed."""
+    rows = _rows_behind(pooled(tests))
+    # Kish's count, by which a few prolific writers among many are worth only a few.
+    writers = min(len(test.ids) ** 2 / (np.bincount(test.groups) ** 2).sum() for test in tests)
+    chance = float(np.mean([test.chance_calibration_error for test in tests]))
+    return {
+        key: Sample(
+            np.array([[fold[key] for fold in seed] for seed in resampled]),
+            rows[key],
+            writers,
+            folds,
+            lowest=-1 if key in _SIGNED else 0,
+            bias=chance if key == "calibration_error" else 0,
+        )
+        for key in rows
+    }
+
+
+def _rows_behind(evaluation: Evaluation) -> dict[str, float]:
+    """By measure. A mean over classes rests on few rows if any of its classes does."""
+
+    def of_mean(sizes: Sequence[int]) -> float:
+        # With fewer rows, the least error would be more than any share's.
+        return len(sizes) / np.linalg.norm(1 / np.maximum(sizes, 2 * _LEAST_ERROR)).item()
+
+    in_class = evaluation.applies.sum(axis=0).tolist()
+    rows: dict[str, float] = dict.fromkeys(MEASURES, len(evaluation.ids))
+    rows["macro_f1"] = of_mean([size for size in in_class if size])
+    if sides := [min(truth.sum(), (~truth).sum()) for truth, _ in evaluation.curves().values()]:
+        rows["roc_auc"] = rows["pr_auc"] = of_mean(sides)
+    return rows | dict(zip(map(class_key, evaluation.labels.classes), in_class, strict=True))
 
 
 def bootstrap(evaluation: Evaluation) -> dict[str, np.ndarray]:

@@ -39,6 +39,10 @@ class Evaluation:
     predicted: np.ndarray
     probabilities: np.ndarray
     """(rows, classes), summing to one."""
+    main: np.ndarray
+    """The class of each row's main label."""
+    unnamed: dict[str, int]
+    """How many rows a user would be shown no label for: by risk, unsure and unreadable."""
 
     def curves(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         """The truths and scores behind ROC and PR: "any label", or else each label in turn."""
@@ -60,6 +64,13 @@ class Evaluation:
         )
         return sure, hits, rows
 
+    @property
+    def chance_calibration_error(self) -> float:
+        """What a perfectly calibrated model would be expected to show on this few rows."""
+        sure, _, rows = self.reliability(self.evenly)
+        variances = ratio(sure * (rows - sure), rows, 0.0).clip(min=0)
+        return float(np.sqrt(2 / np.pi * variances).sum() / len(self.ids))
+
     def tallies(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each class, the totals of right answers, of true rows and of answers."""
         classes = len(self.labels.classes)
@@ -76,7 +87,10 @@ class Evaluation:
 
 
 def evaluate(model: Model, rows: Sequence[Row]) -> Evaluation:
-    """The rows' labels must be spelt as the model's are."""
+    """The classifier's own answers, also where a notice or a doubt would be shown in their place.
+
+    The rows' labels must be spelt as the model's are.
+    """
     labels = LabelSet(model.labels, model.manifest.has_none)
     outputs = model.judge([row.text for row in rows])
     probabilities = outputs["probabilities"].astype(float)
@@ -85,27 +99,35 @@ def evaluate(model: Model, rows: Sequence[Row]) -> Evaluation:
     if labels.has_none:
         score = outputs["score"][:, None].astype(float)
         probabilities = np.hstack([score * probabilities, 1 - score])
-        predicted = np.where(outputs["flagged"], predicted, none)
+        predicted = np.where(outputs["score"] >= model.manifest.thresholds.flag, predicted, none)
     given = [[labels.names.index(name) for name in row.labels or ()] or [none] for row in rows]
     applies = np.zeros(probabilities.shape, bool)
     for position, classes in enumerate(given):
         applies[position, classes] = True
     right = applies[np.arange(len(rows)), predicted]
-    truth = np.where(right, predicted, [classes[0] for classes in given])
+    main = np.array([classes[0] for classes in given])
+    truth = np.where(right, predicted, main)
+    unnamed = {
+        "risk": int(outputs["risk"].sum()),
+        "unsure": int((outputs["flagged"] & (outputs["label"] == "")).sum()),
+        "unreadable": int((~outputs["readable"]).sum()),
+    }
     numbers: dict[str, int] = {}
     groups = np.array([numbers.setdefault(row.writer, len(numbers)) for row in rows])
     ids = [row.id for row in rows]
-    return Evaluation(labels, ids, groups, applies, truth, predicted, probabilities)
+    return Evaluation(labels, ids, groups, applies, truth, predicted, probabilities, main, unnamed)
 
 
 def pooled(folds: Sequence[Evaluation]) -> Evaluation:
     """The rows of several folds as one evaluation. Each fold's writers are its own."""
     arrays = {
         name: np.concatenate([getattr(fold, name) for fold in folds])
-        for name in ("applies", "truth", "predicted", "probabilities")
+        for name in ("applies", "truth", "predicted", "probabilities", "main")
     }
     groups = np.concatenate([fold.groups * len(folds) + i for i, fold in enumerate(folds)])
-    return Evaluation(folds[0].labels, [i for fold in folds for i in fold.ids], groups, **arrays)
+    ids = [each for fold in folds for each in fold.ids]
+    unnamed = {why: sum(fold.unnamed[why] for fold in folds) for why in folds[0].unnamed}
+    return Evaluation(folds[0].labels, ids, groups, unnamed=unnamed, **arrays)
 
 
 def class_key(name: str) -> str:
@@ -140,9 +162,11 @@ def measure(evaluation: Evaluation) -> dict[str, Any]:
             "precision": right[i] / max(said[i], 1),
             "recall": right[i] / true[i],
             "f1": figures[class_key(name)],
-            "rows": int(true[i]),
+            "rows": int((evaluation.main == i).sum()),
         }
         for i, name in enumerate(evaluation.labels.classes)
         if true[i]
     }
-    return {k: figures[k] for k in MEASURES} | {"rows": len(evaluation.ids), "classes": by_class}
+    counts = {f"{why}_rows": count for why, count in evaluation.unnamed.items()}
+    counts = {"rows": len(evaluation.ids), **counts}
+    return {key: figures[key] for key in MEASURES} | counts | {"classes": by_class}

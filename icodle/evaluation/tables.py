@@ -25,7 +25,6 @@ _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", MISSING: "--"}
-    | {"±": r"$\pm$"}
     # After a line break, LaTeX would take these as its options.
     | {"[": "{[}", "]": "{]}", "*": "{*}"}
 )
@@ -156,7 +155,7 @@ def markdown_text(text: str) -> str:
 
 
 def _latex_text(text: str) -> str:
-    return re.sub(r"^-(?=\d)", "$-$", _shown(text).translate(_LATEX))
+    return re.sub(r"(?<![^\s(])-(?=\d)", "$-$", _shown(text).translate(_LATEX))
 
 
 def _is_missing(cell: Cell) -> bool:

@@ -5,20 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from icodle.evaluation.confidence import ALPHA
 from icodle.forms import are_forms
 from icodle.inference.model import Model
 from icodle.trends.groups import Grouping
 from icodle.trends.periods import halves, periods
-from icodle.trends.prevalence import (
-    CONFIDENCE,
-    Effect,
-    Interval,
-    Shares,
-    effect,
-    mean,
-    shares,
-    shares_by,
-)
+from icodle.trends.prevalence import Effect, Interval, Shares, effect, mean, shares
 from icodle.trends.roster import Roster
 from icodle.trends.tally import Tally
 
@@ -36,7 +28,7 @@ class Comparison:
     def is_clear(self, group: int, measure: int) -> bool:
         """Whether a difference stands, given how many were looked at (Bonferroni's rule)."""
         looked_at = sum(len(each.p) for each in self.effects.values())
-        return bool(self.effects[group].p[measure] * looked_at < 1 - CONFIDENCE)
+        return bool(self.effects[group].p[measure] * looked_at < ALPHA)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,14 +72,12 @@ class Findings:
 
     def over_time(self, within: np.ndarray | bool = True) -> list[Interval]:
         assert self.periods
-        period = np.where(within, self.periods.of_post, -1)
-        samples = shares_by(self.tally, self.roster.units, period, len(self.periods.names))
-        return [mean(sample) for sample in samples]
+        return list(map(mean, _samples(self.tally, self.roster, self.periods, within)))
 
 
 def find(model: Model, roster: Roster, tally: Tally) -> Findings:
     def compare(grouping: Grouping) -> Comparison:
-        samples = shares_by(tally, roster.units, grouping.of_post, len(grouping.names))
+        samples = _samples(tally, roster, grouping)
         effects = {
             group: effect(sample, samples[grouping.reference])
             for group, sample in enumerate(samples)
@@ -95,7 +85,15 @@ def find(model: Model, roster: Roster, tally: Tally) -> Findings:
         }
         return Comparison(grouping, samples, [mean(sample) for sample in samples], effects)
 
-    everyone, stretches = shares(tally, roster.units), periods(roster.day)
+    everyone = shares(tally, roster.units, one_writer=roster.is_diary)
+    stretches = periods(roster.day)
     comparisons = [compare(grouping) for grouping in roster.groupings]
     change = compare(halves(roster.day)) if stretches else None
     return Findings(model, roster, tally, everyone, mean(everyone), comparisons, stretches, change)
+
+
+def _samples(
+    tally: Tally, roster: Roster, grouping: Grouping, within: np.ndarray | bool = True
+) -> list[Shares]:
+    members = (within & (grouping.of_post == group) for group in range(len(grouping.names)))
+    return [shares(tally, roster.units, each, one_writer=roster.is_diary) for each in members]

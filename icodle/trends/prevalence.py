@@ -1,13 +1,15 @@
 """Shares of posts, and their intervals and differences. Each person counts once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
+from icodle.evaluation.confidence import clopper_pearson, critical_value
+from icodle.evaluation.weighted import ratio
 from icodle.trends.tally import SENTENCES, Tally
 
-CONFIDENCE = 0.95
 _TINY = 1e-18
 """A variance below this is rounding error."""
 
@@ -20,9 +22,43 @@ class Shares:
     posts: np.ndarray
     values: np.ndarray
     """(units, measures)."""
+    sizes: np.ndarray
+    """(units, measures): how many posts or sentences each value is a share of."""
+    one_writer: bool = False
+    """Then each sentence counts once, so that the mean is that writer's own share."""
 
     def __len__(self) -> int:
         return len(self.units)
+
+    @property
+    def weights(self) -> np.ndarray:
+        weights = self.sizes if self.one_writer else np.ones_like(self.sizes)
+        return weights / weights.sum(axis=0)
+
+    @cached_property
+    def mean(self) -> np.ndarray:
+        weighted = (self.weights * self.values).sum(axis=0).clip(0, 1)
+        return weighted if len(self) else np.full_like(weighted, np.nan)
+
+    @cached_property
+    def count(self) -> np.ndarray:
+        """Kish's effective number of units."""
+        return 1 / (self.weights**2).sum(axis=0)
+
+    @property
+    def freedom(self) -> np.ndarray:
+        return (self.count - 1).clip(min=1)
+
+    @property
+    def errors(self) -> np.ndarray:
+        """Each unit's part in the mean's standard error: their squares add up to its square."""
+        weights = self.weights
+        return weights * (self.values - self.mean) / np.sqrt(1 - weights)
+
+    @cached_property
+    def variance(self) -> np.ndarray:
+        """Between units."""
+        return (self.errors**2).sum(axis=0) * self.count
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,64 +77,63 @@ class Effect:
     p: np.ndarray
 
 
-def shares(tally: Tally, units: np.ndarray, within: np.ndarray | bool = True) -> Shares:
+def shares(
+    tally: Tally, units: np.ndarray, within: np.ndarray | bool = True, *, one_writer: bool = False
+) -> Shares:
     rows = np.flatnonzero(tally.read & within)
     found, unit, posts = np.unique(units[rows], return_inverse=True, return_counts=True)
     values = np.empty((len(found), len(tally.measures)))
+    sizes = np.empty(values.shape, np.int32)
     for position, measure in enumerate(tally.measures):
         if measure == SENTENCES:
-            read = np.bincount(unit, tally.read_sentences[rows]).clip(min=1)
-            values[:, position] = np.bincount(unit, tally.marked_sentences[rows]) / read
+            hits, size = tally.marked_sentences, np.bincount(unit, tally.read_sentences[rows])
         else:
-            values[:, position] = np.bincount(unit, tally.shown[rows, position]) / posts
-    return Shares(found, posts, values)
-
-
-def shares_by(tally: Tally, units: np.ndarray, groups: np.ndarray, count: int) -> list[Shares]:
-    return [shares(tally, units, groups == group) for group in range(count)]
+            hits, size = tally.shown[:, position], posts
+        values[:, position], sizes[:, position] = np.bincount(unit, hits[rows]) / size, size
+    return Shares(found, posts, values, sizes, one_writer)
 
 
 def mean(sample: Shares) -> Interval:
-    """Wilson's interval on the effective sample size, after Korn and Graubard.
-
-    Unlike a plain t interval, it stays within 0 and 1, and is not empty where nobody shows a form.
-    """
-    count = len(sample)
-    missing = np.full(sample.values.shape[1], np.nan)
-    if count < 2:
-        return Interval(sample.values[0] if count else missing, missing, missing)
-    share, variance = sample.values.mean(axis=0), sample.values.var(axis=0, ddof=1) / count
-    varies = variance > _TINY
-    size = np.where(varies, share * (1 - share) / np.where(varies, variance, 1), count)
-    pull = _critical(count - 1) ** 2 / size.clip(count, sample.posts.sum())
-    middle, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return Interval(share, *(((middle + s * half) / (1 + pull)).clip(0, 1) for s in (-1, 1)))
+    """Korn and Graubard's interval: Clopper and Pearson's, on the effective sample size."""
+    share = sample.mean
+    if len(sample) < 2:
+        return _without_interval(share)
+    # At 1, each unit shows a form always or never. A few such writers hold most of a rare form,
+    # and a small sample often has none of them, so two are added to it.
+    dispersion = ratio(sample.variance, share * (1 - share), 1.0)
+    dispersion = (sample.freedom * dispersion + 2) / (sample.freedom + 2)
+    dispersion *= (critical_value(sample.freedom) / critical_value()) ** 2
+    return Interval(share, *clopper_pearson(share, sample.count / dispersion.clip(max=1)))
 
 
 def effect(sample: Shares, reference: Shares) -> Effect:
-    """Welch's comparison, which turns into a paired one as far as the same people are in both."""
-    sizes = np.array([[len(sample)], [len(reference)]])
-    difference = mean(sample).value - mean(reference).value
-    if sizes.min() < 2:
+    """Welch's comparison, which turns into a paired one as far as the same people are in both.
+
+    A small group often has nobody who shows a rare form, and Welch's test takes that lack of
+    spread for certainty. So no variance is taken to be less than chance alone would give.
+    """
+    difference, both = sample.mean - reference.mean, (sample, reference)
+    if min(map(len, both)) < 2:
         missing = np.full(len(difference), np.nan)
-        return Effect(Interval(difference, missing, missing), Interval(*[missing] * 3), missing)
-    ours, theirs = (_errors(each.values) for each in (sample, reference))
+        return Effect(_without_interval(difference), _without_interval(missing), missing)
+    counts, freedoms, variances = np.stack([(s.count, s.freedom, s.variance) for s in both], 1)
+    pooled = np.average(variances, axis=0, weights=freedoms)
+    binomial = _binomial_variances(sample, reference)
+    parts = np.maximum(np.maximum(variances, pooled) / counts, binomial)
     _, here, there = np.intersect1d(sample.units, reference.units, return_indices=True)
-    parts = np.array([(ours**2).sum(axis=0), (theirs**2).sum(axis=0)])
-    variance = parts.sum(axis=0) - 2 * (ours[here] * theirs[there]).sum(axis=0)
-    pooled = (parts * sizes * (sizes - 1)).sum(axis=0) / (sizes.sum() - 2)
-    # Where nobody differs from anybody else, chance is judged by Agresti and Caffo's rule for
-    # proportions, and g has no scale to be measured on.
-    steadied = np.array([each.values.sum(axis=0) + 1 for each in (sample, reference)]) / (sizes + 2)
-    steady_parts = steadied * (1 - steadied) / (sizes + 2)
-    parts = np.where(variance > _TINY, parts, steady_parts)
-    variance = np.where(variance > _TINY, variance, steady_parts.sum(axis=0))
-    pooled = np.where(pooled > _TINY, pooled, np.nan)
-    welch = parts.sum(axis=0) ** 2 / (parts**2 / (sizes - 1)).sum(axis=0)
-    freedom = sizes.min() - 1 if len(here) else welch
-    correction = 1 - 3 / (4 * sizes.sum() - 9)
-    g = correction * difference / np.sqrt(pooled)
-    g_variance = correction**2 * variance / pooled + g**2 / (2 * sizes.sum())
+    covariance = (sample.errors[here] * reference.errors[there]).sum(axis=0)
+    correlation = ratio(covariance, np.sqrt((variances / counts).prod(axis=0).clip(min=_TINY)))
+    variance = parts.sum(axis=0) - 2 * correlation * np.sqrt(parts.prod(axis=0))
+    # The last keeps t to about what an exact test allows so few units, however alike they are.
+    variance = np.max([variance, binomial.sum(axis=0), difference**2 / counts.prod(axis=0)], axis=0)
+    welch = parts.sum(axis=0) ** 2 / (parts**2 / freedoms).sum(axis=0)
+    freedom = freedoms.min(axis=0) if len(here) else welch
+
+    # Where nobody differs from anybody else, g has no scale to be measured on.
+    deviation = np.sqrt(np.where(pooled > _TINY, pooled, np.nan))
+    scale = (1 - 3 / (4 * freedoms.sum(axis=0) - 1)) / deviation
+    g = scale * difference
+    g_variance = scale**2 * variance + g**2 / (2 * counts.sum(axis=0))
     return Effect(
         _around(difference, variance, freedom, limit=1),
         _around(g, g_variance, freedom, limit=np.inf),
@@ -106,15 +141,17 @@ def effect(sample: Shares, reference: Shares) -> Effect:
     )
 
 
-def _errors(values: np.ndarray) -> np.ndarray:
-    """Each unit's part in the mean's standard error: their squares add up to its square."""
-    return (values - values.mean(axis=0)) / np.sqrt(len(values) * (len(values) - 1))
+def _binomial_variances(*samples: Shares) -> np.ndarray:
+    """Of each mean, if everyone were alike. It is large for a group that wrote little."""
+    total = sum(each.mean * each.count for each in samples)
+    share = (total + 0.5) / (sum(each.count for each in samples) + 1)
+    return share * (1 - share) * np.array([(s.weights**2 / s.sizes).sum(axis=0) for s in samples])
+
+
+def _without_interval(value: np.ndarray) -> Interval:
+    return Interval(value, *np.full((2, len(value)), np.nan))
 
 
 def _around(value: np.ndarray, variance: np.ndarray, freedom: np.ndarray, limit: float) -> Interval:
-    margin = _critical(freedom) * np.sqrt(variance)
+    margin = critical_value(freedom) * np.sqrt(variance)
     return Interval(value, (value - margin).clip(min=-limit), (value + margin).clip(max=limit))
-
-
-def _critical(freedom: np.ndarray | int) -> np.ndarray:
-    return stdtrit(freedom, (1 + CONFIDENCE) / 2)

@@ -88,7 +88,7 @@ def tally(model: Model, roster: Roster) -> Tally:
             empty[post] = not analysis.sentences
             continue
         read[post] = True
-        readable[post] = len([each for each in analysis.sentences if each.readable])
+        readable[post] = len([each for each in analysis.sentences if each.readable]) or 1
         if in_parts and (sentences := [each for each in analysis.sentences if each.flagged]):
             marked[post] = len(sentences)
             found = [(each.text, each.candidates if each.label else []) for each in sentences]

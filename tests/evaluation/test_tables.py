@@ -78,7 +78,7 @@ def test_only_columns_with_nothing_in_them_are_dropped():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles_and_fits_the_page(tmp_path):
-    row = ["[a] & b_c % #1 {$} ~^\\ <|>", None, -0.5, *["0.500 ± 0.100"] * 9]
+    row = ["[a] & b_c % #1 {$} ~^\\ <|>", None, -0.5, *["0.500 (-0.100, 0.900)"] * 9]
     table = Table(["*"] * len(row), [row, row], "95% of them.", best=1)
     start = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
     (tmp_path / "t.tex").write_text(start + table.latex() + r"\end{document}", encoding="utf-8")

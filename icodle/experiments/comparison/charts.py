@@ -51,7 +51,8 @@ def spread(entries: list[Entry]) -> Chart:
     axes = figure.subplots()
     for place, entry in enumerate(entries):
         estimate, runs = entry.estimates[TESTED], entry.samples[TESTED].values[:, :, 0].ravel()
-        axes.errorbar(estimate.mean, place, xerr=estimate.margin, fmt="o", color=_colour(place))
+        axes.hlines(place, estimate.low, estimate.high, _colour(place))
+        axes.plot(estimate.mean, place, "o", color=_colour(place))
         axes.plot(runs, np.full(len(runs), place + 0.28), linestyle="", marker="|", color=GREY)
     axes.set_yticks(range(len(entries)), [tick(entry.name) for entry in entries])
     left, right = axes.get_xlim()

@@ -2,15 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from statistics import fmean
 
-import numpy as np
-
-from icodle.evaluation.intervals import Estimate, Sample, bootstrap, holm
-from icodle.evaluation.metrics import MEASURES, Evaluation, class_key, pooled
+from icodle.evaluation.intervals import Estimate, Sample, bootstrap, holm, samples
+from icodle.evaluation.metrics import Evaluation, pooled
 from icodle.experiments.comparison.combinations import Combination
 from icodle.experiments.comparison.outcomes import Cost, Outcome
 from icodle.experiments.comparison.runs import Results
@@ -102,10 +100,10 @@ class Standing:
     def _gaps(self) -> dict[object, Gap]:
         best = self.best.samples[TESTED]
         others = [entry for entry in self.distinct if entry is not self.best]
-        every = {each.outcomes: each.samples[TESTED].minus(best).estimate() for each in others}
-        found = {key: each for key, each in every.items() if math.isfinite(each.error)}
-        adjusted = holm([each.p for each in found.values()])
-        return {key: Gap(found[key], p) for key, p in zip(found, adjusted, strict=True)}
+        every = {each.outcomes: each.samples[TESTED].versus(best) for each in others}
+        found = {key: (gap, p) for key, (gap, p) in every.items() if math.isfinite(p)}
+        adjusted = holm([p for _, p in found.values()])
+        return {key: Gap(found[key][0], p) for key, p in zip(found, adjusted, strict=True)}
 
 
 @dataclass(frozen=True)
@@ -125,9 +123,11 @@ def rank(combinations: Sequence[Combination], results: Sequence[Results]) -> Com
             failures[combination] = failed[0].message
             continue
         outcomes = tuple(tuple(o for o in folds if isinstance(o, Outcome)) for folds in own)
-        samples = _samples(outcomes, combination.first.experiment.data.folds, resample)
+        resampled = [[resample(each.test) for each in folds] for folds in outcomes]
+        tests = [each.test for each in outcomes[0]]
+        measures = samples(tests, resampled, combination.first.experiment.data.folds)
         test = tuple(each.test_key for each in outcomes[0])
-        by_test[test].append(Entry(combination, names[combination], outcomes, samples))
+        by_test[test].append(Entry(combination, names[combination], outcomes, measures))
     return Comparison(combinations, [Standing(each) for each in by_test.values()], failures)
 
 
@@ -141,24 +141,3 @@ def _names(rows: Sequence[Combination], results: Sequence[Results]) -> dict[Comb
         shared = tuple(c for c in first.choices if all(c in other.choices for other in others))
         names |= dict.fromkeys([first, *others], replace(first, choices=shared).name)
     return names
-
-
-def _samples(
-    outcomes: Sequence[Sequence[Outcome]],
-    folds: int | None,
-    resample: Callable[[Evaluation], dict[str, np.ndarray]],
-) -> dict[str, Sample]:
-    tests = [each.test for each in outcomes[0]]
-    in_class = sum(test.applies.sum(axis=0) for test in tests)
-    rows = dict.fromkeys(MEASURES, sum(len(test.ids) for test in tests))
-    rows |= zip(map(class_key, tests[0].labels.classes), np.asarray(in_class), strict=True)
-    writers = min(len(np.unique(test.groups)) for test in tests)
-    return {
-        key: Sample(
-            np.array([[resample(each.test)[key] for each in seed] for seed in outcomes]),
-            rows[key],
-            writers,
-            folds,
-        )
-        for key in rows
-    }

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 
-from icodle.evaluation.intervals import CONFIDENCE, Estimate
+from icodle.evaluation.confidence import CONFIDENCE
+from icodle.evaluation.intervals import Estimate
 from icodle.evaluation.metrics import MEASURES, class_key
 from icodle.evaluation.tables import Cell, Figures, Table, percent
 from icodle.experiments.comparison.combinations import Combination, section
@@ -54,8 +55,8 @@ def _table(
 def _interval(estimate: Estimate | None) -> Figures | None:
     if estimate is None or math.isnan(estimate.mean):
         return None
-    margin = f" ± {estimate.margin:.3f}" if math.isfinite(estimate.margin) else ""
-    return Figures(f"{estimate.mean:z.3f}{margin}")
+    ends = "" if math.isnan(estimate.low) else f" ({estimate.low:z.3f}, {estimate.high:z.3f})"
+    return Figures(f"{estimate.mean:z.3f}{ends}")
 
 
 def _headline(standing: Standing) -> Table:
@@ -158,5 +159,5 @@ def _record(entry: Entry, standing: Standing) -> dict[str, Cell]:
         "size_mb": entry.cost.megabytes,
     }
     for key, estimate in estimates.items():
-        record |= {key: estimate.mean, f"{key}_margin": estimate.margin}
+        record |= {key: estimate.mean, f"{key}_low": estimate.low, f"{key}_high": estimate.high}
     return record
