@@ -8,7 +8,7 @@ from pathlib import Path
 from icodle import progress
 from icodle.data import erisk
 from icodle.data.labels import LabelSet, find_labels, keep_labels, spell_labels
-from icodle.data.leaks import find_leaks
+from icodle.data.leaks import Leak, find_leaks
 from icodle.data.rows import Row
 from icodle.data.settings import DataSettings
 from icodle.data.sources import NAMED, read_source
@@ -30,6 +30,7 @@ class Dataset:
     hashes: dict[str, str]
     withheld: int = 0
     """How many rows were left out of training for their likeness to dev or test rows."""
+    leaks: tuple[Leak, ...] = ()
 
     @property
     def parts(self) -> dict[str, list[Row]]:
@@ -79,9 +80,11 @@ def _load(rows: list[Row], settings: DataSettings, hashes: dict[str, str]) -> Da
     for warning in left_out(dataset):
         progress.note(warning)
     # Our own splits, and a named data set's, are not the user's to mend.
-    if any(row.part for row in rows) and not (len(sources) == 1 and sources <= NAMED.keys()):
-        for leak in find_leaks(dataset.parts):
-            progress.note(f"Warning: {leak}. Scores on {leak.part} may be too high.")
+    given = any(row.part for row in rows) and not (len(sources) == 1 and sources <= NAMED.keys())
+    if given or settings.split_by == "row":
+        dataset = replace(dataset, leaks=tuple(find_leaks(dataset.parts)))
+    for leak in dataset.leaks:
+        progress.note(f"Warning: {leak}. Scores on {leak.part} may be too high.")
     return dataset
 
 

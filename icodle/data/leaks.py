@@ -19,10 +19,13 @@ class Leak:
     pairs: list[tuple[str, str]]
     """The id of each such row of `part`, with that of a row of `other`."""
 
-    def __str__(self) -> str:
-        cited = cite([f"{ours} and {theirs}" for ours, theirs in self.pairs])
+    @property
+    def summary(self) -> str:
         rows = "row shares" if len(self.pairs) == 1 else "rows share"
-        return f"{len(self.pairs):,} {self.part} {rows} {self.shared} with {self.other} ({cited})"
+        return f"{len(self.pairs):,} {self.part} {rows} {self.shared} with {self.other}"
+
+    def __str__(self) -> str:
+        return f"{self.summary} ({cite([f'{ours} and {theirs}' for ours, theirs in self.pairs])})"
 
 
 def cite(examples: Sequence[str]) -> str:

@@ -1,20 +1,15 @@
 """README.md of a model folder. It holds no training text and no absolute path."""
 
-from typing import Any
-
 from icodle.data.dataset import Dataset
-from icodle.evaluation.overview import class_counts
-from icodle.evaluation.summaries import class_table, results_table
+from icodle.evaluation.metrics import Evaluation
+from icodle.evaluation.origin import describe
+from icodle.evaluation.overview import class_counts, left_out
+from icodle.evaluation.summaries import class_table, data_caveats, model_results
 from icodle.evaluation.tables import Table, markdown_text
 from icodle.forms import FORMS, are_forms
 from icodle.inference.model import Model
 from icodle.training.export import NETWORK_KINDS, SAVED_MODEL
 
-_KINDS = {
-    "words": "A neural network over word vectors",
-    "encoder": "A neural network over a BERT-style encoder",
-    "baseline": "A scikit-learn classifier",
-}
 _UNITS = {
     "sentence": "It judges a short text whole, and a long one sentence by sentence.",
     "document": "It judges each text whole.",
@@ -28,7 +23,7 @@ _IGNORES_RISK = "It does not mark words of suicide or self-harm: `risk` is alway
 _CARD = """\
 # {name}
 
-{kind}, trained with icodle. {unit}
+{origin} {unit}
 It makes no diagnosis, and must not decide anyone's care.
 
 ## Labels
@@ -38,15 +33,12 @@ It makes no diagnosis, and must not decide anyone's care.
 
 ## Data
 
-Sources: {sources}. `icodle.json` has their hashes, and `experiment.yaml` every setting.
-
 {counts}
+`icodle.json` has the sources' hashes, and `experiment.yaml` every setting. {left_out}
+
 ## Results
 
 {results}
-Calibration and thresholds were chosen on the dev rows, so quote the test row. Each class on the
-test rows:
-
 {classes}
 `report.html` has the figures, and the ids of the rows behind the most confident mistakes.
 
@@ -75,19 +67,20 @@ path. Where `{SAVED_MODEL}/` is absent, `icodle export --model .` makes a copy t
 """
 
 
-def model_card(model: Model, metrics: dict[str, dict[str, Any]], dataset: Dataset) -> str:
+def model_card(
+    model: Model, evaluations: dict[str, Evaluation], dataset: Dataset, unused: int
+) -> str:
     manifest = model.manifest
-    sources = dict.fromkeys(row.source for rows in dataset.parts.values() for row in rows)
     return _CARD.format(
         name=markdown_text(manifest.name),
-        kind=_KINDS.get(manifest.kind, "A text classifier"),
+        origin=markdown_text(describe(model)),
         unit=_UNITS[manifest.unit],
         labels=_labels(model).markdown(),
         none="A text may have no label." if manifest.has_none else "Every text gets a label.",
-        sources=markdown_text(", ".join(sources)),
+        left_out=left_out(dataset, unused),
         counts=class_counts(dataset).markdown(),
-        results=results_table(metrics).markdown(),
-        classes=class_table(metrics["test"]).markdown(),
+        results=model_results(evaluations, data_caveats(dataset)).markdown(),
+        classes=class_table(evaluations["test"]).markdown(),
         serving=_SERVING if manifest.kind in NETWORK_KINDS else "",
         risk=_MARKS_RISK if model.marks_risk else _IGNORES_RISK,
     )

@@ -10,8 +10,9 @@ from icodle.data.sources import read_source
 from icodle.errors import IcodleError
 from icodle.evaluation.destination import REPORT, claim, write
 from icodle.evaluation.metrics import evaluate, measure
+from icodle.evaluation.origin import seen_before
 from icodle.evaluation.report import model_report
-from icodle.files import sha256, write_json
+from icodle.files import write_json
 from icodle.inference.model import Model
 from icodle.output.folder import Output
 from icodle.progress import note
@@ -25,12 +26,13 @@ def evaluate_source(
     """Write metrics.json and report.html, and return the metrics."""
     claim(output, [METRICS, REPORT], quotes_text=show_text)
     rows, notes = _test_rows(model, source, columns)
-    for each in notes:
+    caveats = [seen] if (seen := seen_before(model, source, rows)) else []
+    for each in notes + caveats:
         note(each)
     evaluation = evaluate(model, rows)
     metrics = {"test": measure(evaluation)}
     texts = [row.text for row in rows] if show_text else None
-    report = model_report(model, {"test": evaluation}, texts=texts, notes=notes)
+    report = model_report(model, {"test": evaluation}, texts=texts, notes=notes, caveats=caveats)
     with output.writing() as new:
         write_json(new / METRICS, metrics)
         write(new / REPORT, report)
@@ -57,11 +59,4 @@ def _test_rows(model: Model, source: str, columns: Columns) -> tuple[list[Row], 
     notes = [f"Measured on {len(rows):,} rows of {part}{Path(source).name}."]
     if blank := len(chosen) - len(rows):
         notes.append(f"Rows left out for a blank label: {blank:,}.")
-    if not part and _trained_on(model, source):
-        notes.append("The model was trained on this file, so these results flatter it.")
     return rows, notes
-
-
-def _trained_on(model: Model, source: str) -> bool:
-    trained = {value for key, value in model.manifest.data.items() if key.startswith("train/")}
-    return Path(source).is_file() and sha256(Path(source)) in trained

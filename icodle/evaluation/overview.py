@@ -24,12 +24,15 @@ def class_counts(dataset: Dataset) -> Table:
         [display_name(name), *(each[name] for each in counts)] for name in dataset.labels.classes
     ]
     rows.append(["all rows", *(each.total() for each in counts)])
-    return Table(["class", *dataset.parts], rows, "Rows, by their main label.")
+    sources = {part: {row.source: None for row in own} for part, own in dataset.parts.items()}
+    whence = "; ".join(f"{part} from {', '.join(names)}" for part, names in sources.items())
+    return Table(["class", *dataset.parts], rows, f"Rows, by their main label: {whence}.")
 
 
 def left_out(dataset: Dataset, unused: int) -> str:
     counts = {
         "Rows left out for a blank label": dataset.unlabelled,
+        "Rows left out for sharing a group or text with dev or test": dataset.withheld,
         "Long training rows left out for want of a span": unused,
     }
     return " ".join(f"{which}: {count:,}." for which, count in counts.items() if count)

@@ -1,15 +1,15 @@
 """report.html for one model."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from icodle.data.dataset import Dataset
 from icodle.evaluation import charts
-from icodle.evaluation.metrics import Evaluation, measure
+from icodle.evaluation.metrics import Evaluation
+from icodle.evaluation.origin import describe
 from icodle.evaluation.overview import class_counts, left_out, overview
 from icodle.evaluation.pages import Block, Section, page
-from icodle.evaluation.summaries import class_table, mistakes_table, results_table
+from icodle.evaluation.summaries import class_table, data_caveats, mistakes_table, model_results
 from icodle.evaluation.tables import Figures, Table
 from icodle.inference.model import Model
 from icodle.text.settings import TextSettings
@@ -25,11 +25,11 @@ def model_report(
     *,
     texts: Sequence[str] | None = None,
     notes: Sequence[str] = (),
+    caveats: Sequence[str] = (),
 ) -> str:
-    """The figures are of the first evaluation. The page has no row's text unless given `texts`."""
-    metrics = {part: measure(evaluation) for part, evaluation in evaluations.items()}
-    part, first = next(iter(evaluations.items()))
-    by_class = replace(class_table(metrics[part]), caption=f"Each class, on the {part} rows.")
+    """The figures are of the test rows. The page has no row's text unless given `texts`."""
+    first = evaluations["test"]
+    results = model_results(evaluations, [*caveats, *(data_caveats(dataset) if dataset else ())])
     curves = first.curves()
     figures = [
         charts.confusion(first, model.manifest.name),
@@ -38,8 +38,8 @@ def model_report(
         charts.reliability(evaluations),
     ]
     sections = [
-        Section("Results", [*notes, results_table(metrics), how_measured(first), by_class]),
-        Section(f"Answers on the {part} rows", figures),
+        Section("Results", [*notes, results, class_table(first)]),
+        Section("Answers on the test rows", figures),
         Section("Most confident mistakes", [mistakes_table(first, texts)]),
     ]
     if dataset:
@@ -47,22 +47,8 @@ def model_report(
         sections.append(Section("Data", [chart, class_counts(dataset), left_out(dataset, unused)]))
     if fitted:
         sections.append(Section("Training", _training(fitted)))
-    about = f"A {model.manifest.unit} model with {len(first.labels.classes)} classes."
-    return page(model.manifest.name, sections, about)
-
-
-def how_measured(evaluation: Evaluation) -> str:
-    areas = (
-        "ROC and PR AUC are for telling any label from none."
-        if evaluation.labels.has_none
-        else "ROC and PR AUC are for each label against the rest, averaged."
-        if len(evaluation.labels.names) > 2
-        else f'ROC and PR AUC take "{evaluation.labels.names[-1]}" as the positive class.'
-    )
-    return (
-        "An answer is right if it is any of the row's labels. Macro F1 is over the classes that "
-        f"the rows have. {areas}"
-    )
+    about = f"It is a {model.manifest.unit} model with {len(first.labels.classes)} classes."
+    return page(model.manifest.name, sections, f"{describe(model)} {about}")
 
 
 def _training(fitted: Fitted) -> list[Block | None]:

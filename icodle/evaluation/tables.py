@@ -46,6 +46,8 @@ class Table:
     caption: str = ""
     best: int | None = None
     """The position of a row to set in bold."""
+    caveats: Sequence[str] = ()
+    """What changes how its figures should be read. Every form but CSV has them beside it."""
 
     def show(self) -> None:
         """Print to standard output. No figure is cut short, and a pipe gets each row on a line."""
@@ -54,8 +56,8 @@ class Table:
             if position:
                 console.line()
             console.print(block)
-        if self.caption:
-            console.print(Text(_shown(self.caption)))
+        for line in filter(None, [*self.caveats, self.caption]):
+            console.print(Text(_shown(line)))
 
     def blocks(self, width: int) -> list[RichTable]:
         """For a terminal. Columns that do not fit go on in another block, beside the first."""
@@ -98,17 +100,19 @@ class Table:
         header, *rows = self._escaped(markdown_text, "**{}**".format)
         rule = ["---:" if numeric else "---" for numeric in self._numeric()]
         lines = "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *rows])
-        return f"{lines}\n{markdown_text(self.caption)}\n" if self.caption else lines
+        caveats = "".join(f"> {markdown_text(each)}\n\n" for each in self.caveats)
+        return caveats + (f"{lines}\n{markdown_text(self.caption)}\n" if self.caption else lines)
 
     def latex(self) -> str:
         """Needs booktabs and graphicx. A table that is wider than the page shrinks to fit."""
         escaped = self._escaped(_latex_text, "\\textbf{{{}}}".format)
         header, *rows = (" & ".join(row) + r" \\" for row in escaped)
         alignment = "".join("r" if numeric else "l" for numeric in self._numeric())
+        caption = _latex_text(" ".join([self.caption, *self.caveats]))
         lines = [
             r"\begin{table*}",
             r"\centering\small",
-            *([f"\\caption{{{_latex_text(self.caption)}}}\\smallskip"] if self.caption else []),
+            *([f"\\caption{{{caption}}}\\smallskip"] if caption else []),
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             f"\\begin{{tabular}}{{{alignment}}}",
             *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),

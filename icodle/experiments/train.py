@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -94,6 +95,8 @@ def write_folder(result: "Run", folder: Path, *, overwrite: bool = False) -> Non
         save_model(model, new)
         write_experiment(result.experiment, new / EXPERIMENT, home=folder)
         write_json(new / "metrics.json", metrics)
+        model = replace(model, folder=new)
         report = model_report(model, evaluations, dataset, result.fitted, result.unused)
         (new / "report.html").write_text(report, encoding="utf-8")
-        (new / "README.md").write_text(model_card(model, metrics, dataset), encoding="utf-8")
+        card = model_card(model, evaluations, dataset, result.unused)
+        (new / "README.md").write_text(card, encoding="utf-8")

@@ -86,3 +86,46 @@ def test_evaluate_leaves_a_model_folder_alone(trained, out):
     command = ["evaluate", folder / "rows.csv", "--model", folder / "model", "--show-text"]
     with pytest.raises(IcodleError, match="another --out"):
         icodle(*command, "--out", folder / out)
+
+
+@pytest.mark.parametrize("name", ["report.html", "README.md"])
+def test_report_and_card_name_the_type_the_data_and_its_leaks(trained, name):
+    content = readable(trained[0] / "model" / name)
+    assert "of type logistic, trained on rows.csv" in content
+    caveat = "1 test row shares the same or nearly the same text with train, so scores on test"
+    assert content.index(caveat) < content.index("0.900")
+
+
+@pytest.fixture(scope="module")
+def thoughts(tmp_path_factory):
+    """A model whose test rows were drawn from its one file, where some rows have two labels."""
+    folder = tmp_path_factory.mktemp("thoughts")
+    rows = [f"{text} n{i} m{i},{label}" for i in range(20) for label, text in WORDS.items()]
+    rows += [f"warm bright sky o{i} p{i},<b>$rain$;sun" for i in range(10)]
+    (folder / "rows.csv").write_text("\n".join(["text,label", *rows]))
+    (folder / "e.yaml").write_text("data: {train: rows.csv}\nmodel: {type: naive_bayes}")
+    icodle("train", folder / "e.yaml", "--out", folder / "model")
+    return folder
+
+
+def test_a_class_has_one_size(thoughts):
+    card = (thoughts / "model" / "README.md").read_text(encoding="utf-8")
+    in_data, in_results = re.findall(r"^\| sun \|.* (\d+) \|$", card, re.M)
+    assert in_data == in_results
+
+
+@pytest.mark.parametrize(
+    ("name", "added", "expected"),
+    [
+        ("copy.csv", "", "was trained on copy.csv, so these results flatter"),
+        ("rows.csv", "\nnew sky,sun", "another file called rows.csv"),
+        ("new.csv", "\nnew sky,sun", None),
+    ],
+)
+def test_evaluate_says_beside_the_figures_that_it_knows_the_file(
+    thoughts, tmp_path, name, added, expected
+):
+    (tmp_path / name).write_text((thoughts / "rows.csv").read_text() + added)
+    icodle("evaluate", tmp_path / name, "--model", thoughts / "model", "--out", tmp_path / "out")
+    caveats = re.findall('"caveat">(.*flatter.*)', readable(tmp_path / "out/report.html"))
+    assert [expected in each for each in caveats] == [True] * bool(expected)

@@ -85,3 +85,10 @@ def test_latex_compiles_and_fits_the_page(tmp_path):
     command = ["pdflatex", "-draftmode", "-interaction=nonstopmode", "t.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
     assert b"Overfull" not in done.stdout
+
+
+def test_a_caveat_stands_beside_its_table_in_every_form(capsys):
+    table = Table(["F1"], [[0.9]], caveats=["The rows leak."])
+    table.show()
+    forms = capsys.readouterr().out, table.markdown(), table.latex()
+    assert all("The rows leak." in each for each in forms)

@@ -11,6 +11,7 @@ import numpy as np
 from msgspec import structs
 
 from icodle.evaluation.metrics import Evaluation, evaluate, measure
+from icodle.evaluation.summaries import data_caveats
 from icodle.experiments.model_types import fitter
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import run
@@ -40,6 +41,7 @@ class Outcome:
     coverage: float | None
     seconds: float
     unused: int
+    caveats: list[str]
     cost: Cost | None
 
 
@@ -66,6 +68,7 @@ def outcome_of(plan: Plan) -> Outcome:
         coverage=result.fitted.coverage,
         seconds=result.seconds,
         unused=result.unused,
+        caveats=data_caveats(dataset),
         cost=_cost(model, texts) if isinstance(plan, TimedPlan) else None,
     )
 

@@ -9,8 +9,7 @@ from icodle.evaluation.destination import REPORT, write
 from icodle.evaluation.figures import Chart
 from icodle.evaluation.overview import class_counts, left_out, overview
 from icodle.evaluation.pages import Section, page
-from icodle.evaluation.report import how_measured
-from icodle.evaluation.summaries import mistakes_table
+from icodle.evaluation.summaries import how_measured, mistakes_table
 from icodle.evaluation.tables import Table, markdown_text
 from icodle.experiments.comparison import tables
 from icodle.experiments.comparison.charts import standing_charts

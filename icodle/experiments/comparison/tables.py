@@ -1,11 +1,13 @@
 """The tables of a comparison: for people, and as one sheet for programs."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from icodle.evaluation.confidence import CONFIDENCE
 from icodle.evaluation.intervals import Estimate
-from icodle.evaluation.metrics import MEASURES, class_key
+from icodle.evaluation.metrics import MEASURES, class_key, measure
+from icodle.evaluation.summaries import unnamed_rows
 from icodle.evaluation.tables import Cell, Figures, Table, percent
 from icodle.experiments.comparison.combinations import Combination, section
 from icodle.experiments.comparison.standings import TESTED, Comparison, Entry, Standing
@@ -81,7 +83,24 @@ def _headline(standing: Standing) -> Table:
         "macro F1, and p is from a paired test, adjusted by Holm's method."
     )
     header = ["dev macro F1", *(MEASURES[key] for key in _HEADLINE), "gap", "p"]
-    return _table(standing, header, cells, caption)
+    return replace(_table(standing, header, cells, caption), caveats=[*_caveats(standing)])
+
+
+def _caveats(standing: Standing) -> Iterator[str]:
+    """Rows that share their test rows may still differ in their training rows."""
+    best = standing.best
+    yield from dict.fromkeys(each for entry in standing.shown for each in entry.runs[0].caveats)
+    if math.isnan(best.estimates[TESTED].low):
+        yield "One writer wrote most of the test rows, so there are no intervals or tests."
+    elif len(best.outcomes) == 1:
+        yield (
+            "With one seed, the intervals and p leave out the luck of training: a gap between "
+            "networks may not hold for another seed. List three or more under compare.seed."
+        )
+    if len(best.outcomes[0]) > 1:
+        yield "One fold's dev rows are another's test rows, which slightly favours the best row."
+    if unnamed := unnamed_rows(measure(best.answers), "test"):
+        yield f"For {best.name}: {unnamed}"
 
 
 def _estimates(standing: Standing, headings: dict[str, str], caption: str) -> Table:
@@ -153,6 +172,7 @@ def _record(entry: Entry, standing: Standing) -> dict[str, Cell]:
         "runs": len(entry.runs),
         "dev_macro_f1": entry.dev_macro_f1,
         "p_value": gap.p if gap else None,
+        **{f"{why}_rows": count for why, count in entry.answers.unnamed.items()},
         "coverage": entry.coverage,
         "training_seconds": entry.seconds,
         "texts_per_second": entry.cost.texts_per_second,

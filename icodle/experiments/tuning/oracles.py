@@ -19,6 +19,7 @@ from keras_tuner.oracles import BayesianOptimizationOracle, HyperbandOracle, Ran
 from scipy.stats import t
 from sklearn.exceptions import ConvergenceWarning
 
+from icodle.evaluation.confidence import CONFIDENCE
 from icodle.experiments.schema import Experiment
 from icodle.experiments.tuning.settings import Range
 from icodle.experiments.tuning.space import Space, values_of
@@ -27,13 +28,12 @@ Changes = dict[str, Any]
 Scores = list[float]
 """One for each fold and seed. A trial that failed has none."""
 
-CONFIDENCE = 0.95
 BAYESIAN_ROUND = 4
 """Fixed, so that the search does not depend on the number of workers."""
 
 
 def beats(challenger: Scores, holder: Scores) -> bool:
-    """With several scores, by a one-sided t-test on the runs that share a fold and seed."""
+    """With several scores, by a one-sided t-test paired by fold, or else by seed."""
     if not challenger or not holder:
         return bool(challenger)
     gains = [new - old for new, old in zip(challenger, holder, strict=True)]
@@ -115,11 +115,17 @@ def search(
         while trials := list(islice(_proposals(oracle), at_once)):
             results = score([_changes(trial, space) for trial in trials])
             for trial, scores in zip(trials, results, strict=True):
-                _tell(oracle, trial, scores or [])
+                _tell(oracle, trial, _by_fold(scores or [], experiment))
             if None in results:
                 break
     (best,) = oracle.get_best_trials()
     return _changes(best, space) if _scores(best) else None
+
+
+def _by_fold(scores: Scores, experiment: Experiment) -> Scores:
+    """A fold's seeds are scored on the same rows, so together they are one piece of evidence."""
+    seeds = experiment.search.seeds if experiment.search_folds else 1
+    return [fmean(scores[start : start + seeds]) for start in range(0, len(scores), seeds)]
 
 
 def _oracle(experiment: Experiment, space: Space) -> Any:

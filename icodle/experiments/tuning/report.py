@@ -2,14 +2,18 @@
 
 import textwrap
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean, stdev
 
 from icodle import progress
+from icodle.data.dataset import load_dataset
+from icodle.evaluation.confidence import CONFIDENCE
 from icodle.evaluation.destination import REPORT, write
 from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled
 from icodle.evaluation.pages import Section, page
+from icodle.evaluation.summaries import data_caveats
 from icodle.evaluation.tables import Cell, Figures, Table
 from icodle.experiments.executors import Failure
 from icodle.experiments.schema import Experiment
@@ -94,7 +98,24 @@ class Report:
         caption = f"Scored on {self.scored_on}."
         if any(len(trial.runs) > 1 for trial in trials):
             caption += f" sd is the spread of {self.metrics[0]} over runs."
-        return Table(header, rows, caption, trials.index(winner) if winner else None)
+        if not winner:
+            return Table(header, rows, caption)
+        caption += " The best of many scores flatters, so quote the test score."
+        caveats = [*self._passed_over(trials, winner)]
+        return Table(header, rows, caption, trials.index(winner), caveats)
+
+    def _passed_over(self, trials: list[Trial], winner: Trial) -> Iterator[str]:
+        """Why the winner is not the trial with the highest mean, if it is not."""
+        means = {each: fmean(s) for each in trials if (s := each.scores(self.metrics[0]))}
+        top = max(means, key=means.__getitem__)
+        if means[top] > means[winner]:
+            over = "folds" if self.experiment.search_folds else "seeds"
+            yield (
+                f"Trial {top.number} has a higher mean ({means[top]:.3f}) than trial "
+                f"{winner.number} ({means[winner]:.3f}), which is marked best, but its lead may "
+                "be chance. A value displaces the current one only if a paired t-test over the "
+                f"{over} puts its gain above zero with {CONFIDENCE:.0%} confidence."
+            )
 
     def _row(self, trial: Trial, won: bool) -> list[Cell]:
         scores = trial.scores(self.metrics[0])
@@ -117,14 +138,24 @@ class Report:
         caption = "On the test split, which no trial read. Untuned is the experiment as written."
         if isinstance(untuned, Failure):
             caption += f" It failed: {untuned.message}"
-        return Table(["model", *self.metrics], rows, caption)
+        caveats = data_caveats(load_dataset(self.experiment.data))
+        metric = self.metrics[0]
+        before, after = (getattr(each, "measures", {}).get(metric) for each in (untuned, tuned))
+        if before is not None and after is not None and before != after:
+            caveats.append(
+                f"The {'untuned' if before > after else 'tuned'} model did better on the test "
+                f"split, by {abs(after - before):.3f} in {metric}. Each was trained once, and a "
+                "small gap may be chance: `icodle compare` can test it."
+            )
+        return Table(["model", *self.metrics], rows, caption, caveats=caveats)
 
     def write(
         self, folder: Path, trials: list[Trial], winner: Trial, tested: Table, remark: str | None
     ) -> None:
         charts = {key: self._chart(key, trials, winner) for key in self.space}
         table = self.trials_table(trials, winner)
-        chosen = Table(["setting", "value"], [[k, shown(v)] for k, v in winner.changes.items()])
+        settings = [[key, shown(value)] for key, value in winner.changes.items()]
+        chosen = Table(["setting", "value"], settings, caveats=table.caveats)
         sections = [
             Section("Result", [remark, tested, chosen]),
             Section("Settings", list(charts.values())),
@@ -132,6 +163,7 @@ class Report:
         ]
         method = _METHODS[self.experiment.search.method]
         subtitle = f"{method}: {len(trials)} trials, by {self.metrics[0]} on {self.scored_on}."
+        subtitle += f" Data: {', '.join(Path(each).name for each in self.experiment.data.train)}."
         table.write_csv(folder / "trials.csv")
         for key, chart in charts.items():
             write_files(folder, {f"figures/{Path(key).name}.png": chart.image("png")})

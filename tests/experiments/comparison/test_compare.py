@@ -69,6 +69,12 @@ def test_majority_row_always_answers_the_commonest_class(compared):
     assert float(row["p_value"]) < 0.01
 
 
+def test_every_interval_is_inside_its_measures_range(compared):
+    row = compared[2]["majority baseline"]
+    for key in ("accuracy", "macro_f1", "f1_rain", "calibration_error"):
+        assert 0 <= float(row[f"{key}_low"]) <= float(row[key]) <= float(row[f"{key}_high"]) <= 1
+
+
 def test_files_are_written_without_any_text(compared):
     out = compared[0] / "results/weather"
     assert r"\toprule" in (out / "results.tex").read_text()
@@ -108,6 +114,8 @@ def test_folds_test_every_row_and_different_splits_are_never_paired(compared, tm
     for standing in standings:
         assert len(set(standing.best.answers.ids)) == 200
         assert [bool(standing.gap(entry)) for entry in standing.entries] == [False, False, True]
+    headlines = [tables.standing_tables(each)[0].markdown() for each in standings]
+    assert ["test rows share a group with train" in each for each in headlines] == [False, True]
 
 
 def test_files_that_compare_did_not_write_are_not_overwritten(compared, tmp_path):

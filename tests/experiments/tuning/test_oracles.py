@@ -1,7 +1,8 @@
+import numpy as np
 import pytest
 
 from icodle.experiments.plan import Plan
-from icodle.experiments.tuning.oracles import beats, search
+from icodle.experiments.tuning.oracles import _by_fold, beats, search
 from icodle.experiments.tuning.settings import Range
 
 
@@ -42,6 +43,24 @@ def test_a_gain_within_the_noise_does_not_displace_the_current_value():
     assert run_search({"a": ["first", "lucky"]}, table.get)[0] == ("first",)
     assert run_search({"a": list(table)}, table.get)[0] == ("steady",)
     assert not beats([0.5], [0.5])
+
+
+@pytest.mark.parametrize(("folds", "seeds"), [(None, 2), (None, 5), (2, 1), (3, 1), (3, 4)])
+def test_an_equally_good_value_displaces_the_current_one_once_in_twenty(folds, seeds):
+    written = {"data": {"train": "corpus"}, "search": {"folds": folds, "seeds": seeds}}
+    experiment, rng = Plan(written).experiment, np.random.default_rng(0)
+
+    def scores():
+        runs = rng.normal(0.7, 0.03, (folds or 1, 1)) * bool(folds) + rng.normal(0, 0.005, seeds)
+        return _by_fold(runs.ravel().tolist(), experiment)
+
+    assert 0.03 < np.mean([beats(scores(), scores()) for _ in range(1_000)]) < 0.065
+
+
+def test_more_seeds_on_the_same_folds_are_no_more_evidence():
+    table = {"first": [0.5, 0.7, 0.6], "lucky": [0.9, 0.69, 0.61]}
+    repeated = {name: np.repeat(scores, 10).tolist() for name, scores in table.items()}
+    assert run_search({"a": list(table)}, repeated.get, folds=3, seeds=10)[0] == ("first",)
 
 
 @pytest.mark.parametrize("method", ["one_at_a_time", "random", "bayesian", "hyperband"])
