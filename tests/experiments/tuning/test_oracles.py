@@ -51,7 +51,8 @@ def test_an_equally_good_value_displaces_the_current_one_once_in_twenty(folds, s
     experiment, rng = Plan(written).experiment, np.random.default_rng(0)
 
     def scores():
-        runs = rng.normal(0.7, 0.03, (folds or 1, 1)) * bool(folds) + rng.normal(0, 0.005, seeds)
+        by_fold = rng.normal(0.7, 0.03 * bool(folds), (folds or 1, 1))
+        runs = by_fold + rng.normal(0, 0.005, (folds or 1, seeds))
         return _by_fold(runs.ravel().tolist(), experiment)
 
     assert 0.03 < np.mean([beats(scores(), scores()) for _ in range(1_000)]) < 0.065
