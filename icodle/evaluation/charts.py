@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from sklearn import metrics
 
-from icodle.evaluation.figures import GREY, Chart, new_figure, styled, tick
+from icodle.evaluation.figures import GREY, Chart, legend, new_figure, styled, tick
 from icodle.evaluation.metrics import Evaluation
 from icodle.training.fitted import Epoch
 
@@ -15,15 +14,6 @@ MOST_CLASSES = 20
 MOST_LINES = 10
 Curves = Mapping[str, tuple[np.ndarray, np.ndarray]]
 """Truths and scores, by the name of their line."""
-
-
-def legend(axes: Axes, names: Sequence[str]) -> None:
-    """Under the plot, where it hides nothing. It names the first lines that were drawn."""
-    figure = axes.get_figure(root=True)
-    assert figure
-    columns = 2 if max(map(len, names)) < 30 else 1
-    figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(names) // columns))
-    figure.legend(axes.lines[: len(names)], names, loc="outside lower center", ncols=columns)
 
 
 @styled

@@ -2,13 +2,14 @@
 
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 import matplotlib
 from cycler import cycler
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from icodle.forms import display_name
@@ -58,6 +59,15 @@ def styled(draw: Callable[P, T]) -> Callable[P, T]:
 def new_figure(width: float = 4.6, height: float = 3.4) -> Figure:
     """Sizes are in inches. Two figures of the default width fit side by side in a page."""
     return Figure((width, height), layout="constrained")
+
+
+def legend(axes: Axes, names: Sequence[str]) -> None:
+    """Under the plot, where it hides nothing. It names the first lines that were drawn."""
+    figure = axes.get_figure(root=True)
+    assert figure
+    columns = 2 if max(map(len, names)) < 30 else 1
+    figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(names) // columns))
+    figure.legend(axes.lines[: len(names)], names, loc="outside lower center", ncols=columns)
 
 
 def tick(label: str, most: int = 44) -> str:

@@ -2,7 +2,7 @@
 
 import io
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -11,27 +11,29 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from wordcloud import WordCloud
 
-from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled, tick
+from icodle.evaluation.figures import COLOURS, GREY, Chart, legend, new_figure, styled, tick
 from icodle.trends.findings import Comparison, Findings
 from icodle.trends.words import Cloud
 
-WIDTH = 10.2
-_PANELS_IN_A_ROW = 4
+WIDTH = 4.9
+"""In inches. Its labels can be read on a phone, and two fit side by side in a page."""
+_PANELS_IN_A_CHART = 6
 _FONT = str(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
 _CLOUD = Markup(
     '<span class="cloud"><b>{}</b><img alt="{}" width="240" height="130" '
     'src="data:image/webp;base64,{}"></span>'
 )
-_short = partial(tick, most=32)
+_short = partial(tick, most=26)
 
 
 @styled
 def prevalence(found: Findings) -> Chart:
     drawn, overall = found.drawn, found.overall
-    figure = new_figure(7.4, 0.7 + 0.27 * len(drawn))
+    figure = new_figure(WIDTH, 0.7 + 0.27 * len(drawn))
     axes = figure.subplots()
     if found.roster.is_diary:
         axes.barh(range(len(drawn)), overall.value[drawn], 0.62, color="#cfe3f1")
@@ -39,30 +41,36 @@ def prevalence(found: Findings) -> Chart:
         _boxes(axes, [found.everyone.values[:, measure] for measure in drawn])
     _means(axes, np.array([overall.value, overall.low, overall.high])[:, drawn])
     _rows(axes, [found.name(measure) for measure in drawn])
-    return Chart(figure, _key(found, f"each {found.noun}"))
+    some = " Only the commonest are drawn." * (not set(drawn) >= set(found.tally.labels))
+    return Chart(figure, _key(found, f"each {found.noun}") + some)
+
+
+def by_group(found: Findings, comparison: Comparison) -> Iterator[Chart]:
+    key = _key(found, f"each {found.noun}, by {comparison.grouping.title}")
+    for start in range(0, len(found.drawn), _PANELS_IN_A_CHART):
+        figure = _panels(found, comparison, found.drawn[start : start + _PANELS_IN_A_CHART])
+        yield Chart(figure, "Continued." if start else f"{key} Each panel has its own scale.")
 
 
 @styled
-def by_group(found: Findings, comparison: Comparison) -> Chart:
-    drawn, names = found.drawn, comparison.grouping.names
-    columns = min(len(drawn), _PANELS_IN_A_ROW)
-    rows = -(-len(drawn) // columns)
-    width, panel_height = min(WIDTH, 2.5 + 3 * columns), 0.1 + 0.22 * len(names)
-    figure = new_figure(width, height := rows * (panel_height + 0.65))
+def _panels(found: Findings, comparison: Comparison, drawn: Sequence[int]) -> Figure:
+    names = comparison.grouping.names
+    margin = 0.25 + 0.085 * max(len(_short(name)) for name in names)
+    columns = min(len(drawn), 2 if margin < WIDTH / 4 else 1)
+    rows, panel_height = -(-len(drawn) // columns), 0.1 + 0.22 * len(names)
+    figure = new_figure(WIDTH, height := rows * (panel_height + 0.65))
     # Fitting so many panels automatically would take as long as drawing them.
     figure.set_layout_engine(None)
-    margin = 0.25 + 0.085 * max(len(_short(name)) for name in names)
-    edges = margin / width, 0.35 / height, 1 - 0.25 / width, 1 - 0.3 / height
+    edges = margin / WIDTH, 0.35 / height, 1 - 0.25 / WIDTH, 1 - 0.3 / height
     figure.subplots_adjust(*edges, wspace=0.25, hspace=0.65 / panel_height)
     for panel, measure in enumerate(drawn):
         axes = figure.add_subplot(rows, columns, panel + 1)
-        axes.set_title(_short(found.name(measure)), y=1)
+        axes.set_title(_short(found.name(measure)), y=1, size=9)
         if not found.roster.is_diary:
             _boxes(axes, [sample.values[:, measure] for sample in comparison.samples])
         _means(axes, np.array([(m.value, m.low, m.high) for m in comparison.means])[..., measure].T)
         _rows(axes, names, named=panel % columns == 0)
-    key = _key(found, f"each {found.noun}, by {comparison.grouping.title}")
-    return Chart(figure, f"{key} Each panel has its own scale.")
+    return figure
 
 
 @styled
@@ -79,13 +87,13 @@ def timeline(found: Findings, comparison: Comparison | None = None) -> Chart:
         for group in range(len(grouping.names)):
             means = found.over_time(grouping.of_post == group)
             axes.plot([each.value[0] for each in means], marker="o", markersize=3, clip_on=False)
-        figure.legend(axes.lines, map(_short, grouping.names), loc="outside right upper")
+        legend(axes, [_short(name) for name in grouping.names])
         caption += f", by {grouping.title}."
     elif len(found.tally.labels) > 1 and 0 in found.tally.labels:
         lines = found.drawn[: len(COLOURS)]
         values = [each.value[lines] for each in found.over_time()]
         axes.plot(values, marker="o", markersize=3, clip_on=False)
-        figure.legend(axes.lines, [_short(found.name(m)) for m in lines], loc="outside right upper")
+        legend(axes, [_short(found.name(measure)) for measure in lines])
         caption = f"The commonest labels: their shares of {found.posts} in each {_period(found)}."
     else:
         value, low, high = np.array([(m.value, m.low, m.high) for m in found.over_time()])[..., 0].T
@@ -94,7 +102,7 @@ def timeline(found: Findings, comparison: Comparison | None = None) -> Chart:
         caption += ", with its 95% interval. A gap is a time with nothing to read."
     axes.set_ylim(0, np.clip(1.1 * axes.get_ylim()[1], 0.05, 1))
     _percents(axes.yaxis, 5)
-    _dates(axes, found)
+    _dates(axes, found, 4)
     return Chart(figure, caption)
 
 
@@ -118,7 +126,7 @@ def calendar(found: Findings) -> Chart | None:
     )
     axes.set_yticks(range(len(labels)), [_short(found.name(measure)) for measure in labels])
     axes.grid(False)
-    _dates(axes, found)
+    _dates(axes, found, 3)
     return Chart(
         figure,
         f"The share of {found.posts} that show each {found.noun}, in each {_period(found)}. "
@@ -186,10 +194,10 @@ def _percents(axis: Axis, most: int) -> None:
     axis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def _dates(axes: Axes, found: Findings) -> None:
+def _dates(axes: Axes, found: Findings, most: int) -> None:
     assert found.periods
     names = found.periods.names
-    step = -(-len(names) // 9)
+    step = -(-len(names) // most)
     axes.set_xticks(range(0, len(names), step), names[::step])
     axes.set_xlim(-0.5, len(names) - 0.5)
 

@@ -18,6 +18,7 @@ from icodle.inference.wording import CAVEAT, SUPPORT_NOTICE
 from icodle.trends import charts, tables, words
 from icodle.trends.findings import MOST_DRAWN, Comparison, Findings
 from icodle.trends.groups import NO_GROUP
+from icodle.trends.posts import list_folder
 from icodle.trends.tally import MOST_QUOTED, by_sentence, latest
 
 _STYLE = str(highlight.STYLE) + Path(__file__).with_name("report.css").read_text(encoding="utf-8")
@@ -63,7 +64,11 @@ def _title(source: Path, person: str | None) -> str:
 def left_out(found: Findings) -> list[str]:
     """What the figures do not cover, in sentences."""
     roster, tally, posts = found.roster, found.tally, found.posts.capitalize()
+    source = roster.request.source
+    others = list_folder(source)[1] if source.is_dir() else []
     counts = {
+        # Not by name, which may be a title in the writer's own words.
+        "Only .txt and .md files are read. Files of other types are left out": len(others),
         f"{posts} that could not be read, as the model knows too few of their words, are in no "
         "share": (~tally.read & ~tally.empty).sum(),
         f"Empty {found.posts} are in no share": tally.empty.sum(),
@@ -115,7 +120,7 @@ def _summary(found: Findings) -> Iterator[Block]:
     yield opening
     for comparison in filter(None, [*found.comparisons, found.change]):
         if comparison.effects and len(found.everyone):
-            yield _differences(found, comparison)
+            yield " ".join([_differences(found, comparison), *tables.caveats(found, comparison)])
     yield " ".join(left_out(found))
     yield CAVEAT if found.noun == "form" else "These are a model's guesses, and no diagnosis."
 
@@ -163,7 +168,7 @@ def _latest_risk(found: Findings) -> str:
 
 
 def _overall(found: Findings) -> Table:
-    caption = f"The intervals count {found.units}."
+    caption = f"The intervals count {found.units}, and leave out the model's own mistakes."
     if by_sentence(found.model):
         caption += (
             f" Longer {found.posts} have more chances to show something; the last row, a share of "
@@ -176,7 +181,7 @@ def _groups(
     found: Findings, comparison: Comparison, clouds: dict[words.Key, words.Cloud]
 ) -> Iterator[Block | None]:
     grouping = comparison.grouping
-    yield charts.by_group(found, comparison)
+    yield from charts.by_group(found, comparison)
     yield tables.means(found, comparison)
     yield tables.effects(found, comparison)
     if drawn := _clouds(clouds, {name: (grouping.title, name) for name in grouping.names}):
@@ -231,9 +236,9 @@ def _entries(found: Findings) -> Iterator[Block]:
     if not found.tally.quoted:
         yield tables.entries(found)
         return
-    cut = f" These are the latest {MOST_QUOTED:,}." * (len(found.roster.person) > MOST_QUOTED)
-    yield f"This report quotes the entries, so keep it as private as they are.{cut}"
-    for post in latest(found.roster, MOST_QUOTED):
+    posts, which = tables.listed(found, MOST_QUOTED)
+    yield f"This report quotes the entries, so keep it as private as they are. {which}"
+    for post in posts:
         text, analysis = found.tally.quoted[post]
         marked = highlight.highlight(text, highlight.marks_of(analysis))
         yield _ENTRY.format(tables.entry_name(found, post), marked, highlight.overall(analysis))

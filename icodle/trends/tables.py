@@ -11,6 +11,7 @@ from icodle.trends.prevalence import Interval, shares
 from icodle.trends.tally import SENTENCES, latest
 
 MOST_LISTED = 30
+FEW = 10
 NO_NAME = "(no name)"
 
 
@@ -54,6 +55,7 @@ def effects(found: Findings, comparison: Comparison) -> Table | None:
         f"intervals that count {found.units}. About 0.2 is small, 0.5 medium and 0.8 large. "
         "A ★ stands even after allowing for the number of comparisons in this table. "
         "There is no g where the members of each group are all alike, or fewer than two.",
+        caveats=caveats(found, comparison),
     )
 
 
@@ -68,7 +70,22 @@ def change(found: Findings, comparison: Comparison) -> Table:
         [row(m) for m in found.order],
         f"The earlier half of the {found.posts} and the later half. A change that is not marked "
         "as clear may well be chance.",
+        caveats=caveats(found, comparison),
     )
+
+
+def caveats(found: Findings, comparison: Comparison) -> list[str]:
+    notes = []
+    if found.roster.is_diary:
+        notes.append(
+            "Entries are taken as independent. Where a mood lasts for many entries, a difference "
+            "is less sure than it looks."
+        )
+    if min(map(len, comparison.samples)) < FEW:
+        notes.append(
+            f"With under {FEW} {found.units} on a side, even a large gap may not be clear."
+        )
+    return notes
 
 
 def people(found: Findings) -> Table:
@@ -81,7 +98,7 @@ def people(found: Findings) -> Table:
         ]
         for row in np.argsort(-each.posts, kind="stable")[:MOST_LISTED]
     ]
-    whose = f"The {MOST_LISTED} who wrote most. " * (len(each) > MOST_LISTED)
+    whose = f"The {MOST_LISTED} of {len(each):,} who wrote most. " * (len(each) > MOST_LISTED)
     caption = f"{whose}Everyone is in prevalence.csv. A share of a few posts says little."
     return Table(["Person", "Posts read", *map(found.name, found.drawn)], rows, caption)
 
@@ -96,17 +113,29 @@ def entries(found: Findings) -> Table:
         unread = "(empty)" if tally.empty[post] else "(could not be read)"
         return ", ".join(names) or ("" if tally.read[post] else unread)
 
-    rows = [[entry_name(found, p), findings(p)] for p in latest(found.roster, MOST_LISTED)[::-1]]
-    caption = "The latest entries. --show-text puts their words in the report, highlighted."
-    return Table(["Entry", "May show"], rows, caption)
+    posts, which = listed(found, MOST_LISTED)
+    rows = [[entry_name(found, post), findings(post)] for post in reversed(posts)]
+    caption = "--show-text puts the entries' words in the report, highlighted."
+    return Table(["Entry", "May show"], rows, caption, caveats=[which] * bool(which))
+
+
+def listed(found: Findings, most: int) -> tuple[list[int], str]:
+    """The entries for a list, the oldest first, and a sentence if they are not all."""
+    every, risk = latest(found.roster, len(found.tally.risk)), found.tally.risk
+    posts = [post for post in every[:-most] if risk[post]] + every[-most:]
+    earlier = ", and every earlier one that may be about suicide or self-harm" * (len(posts) > most)
+    which = f"These are the latest {most:,} of {len(every):,} entries{earlier}."
+    return posts, which * (len(posts) < len(every))
 
 
 def risk(found: Findings) -> Table:
     roster, posts = found.roster, np.flatnonzero(found.tally.risk)
     counts, written = np.bincount(roster.person[posts]), np.bincount(roster.person)
-    most = np.argsort(-counts, kind="stable")[:10]
+    most = np.argsort(-counts, kind="stable")[:MOST_LISTED]
     rows = [(roster.people[p] or NO_NAME, counts[p], written[p]) for p in most if counts[p]]
-    caption = "Those with the most such posts. Everyone is in prevalence.csv, under risk_posts."
+    writers = int(np.count_nonzero(counts))
+    whose = f"The {len(rows)} of {writers:,} with the most such posts. " * (writers > len(rows))
+    caption = f"{whose}Everyone is in prevalence.csv, under risk_posts."
     return Table(["Person", "Such posts", "All posts"], rows, caption)
 
 

@@ -81,7 +81,7 @@ def tally(model: Model, roster: Roster) -> Tally:
 
     analyses = with_texts(model, (("", text) for text in roster.texts()), explain=False)
     for post, (text, analysis) in enumerate(progress.track(analyses, "Reading", posts)):
-        if post in to_quote:
+        if post in to_quote or (to_quote and analysis.risk):
             quoted[post] = text, analysis
         risk[post] = analysis.risk
         if not (analysis.sentences and analysis.readable):

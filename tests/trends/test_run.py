@@ -1,17 +1,24 @@
 import csv
 import re
+from base64 import b64decode
+from pathlib import Path
 
 import numpy as np
 import pytest
 from markupsafe import escape
 
+from icodle.data.dates import UNDATED
 from icodle.data.spreadsheets import write_csv
 from icodle.errors import IcodleError
 from icodle.inference.manifest import Manifest, Thresholds
 from icodle.inference.model import Model
 from icodle.inference.wording import SUPPORT_NOTICE
-from icodle.trends.roster import Request
+from icodle.trends.findings import find
+from icodle.trends.groups import Grouping
+from icodle.trends.roster import Request, Roster
 from icodle.trends.run import write_trends
+from icodle.trends.tally import Measure, Tally
+from icodle.trends.words import Samples
 
 LOSER, SHOULD, FINE, RISK = "I am a loser.", "I should be better.", "We had soup.", "I want to die."
 FOREIGN = "Сегодня шёл дождь."
@@ -181,3 +188,56 @@ def test_the_command_works_with_the_bundled_model(cli, tmp_path):
 def test_a_model_of_whole_people_is_refused(trends):
     with pytest.raises(IcodleError, match="whole history"):
         trends(["text"], [[FINE]], model(unit="person"))
+
+
+def test_a_diary_has_one_share_of_marked_sentences(trends, sheet):
+    page = trends(["text"], [[LOSER], [" ".join([FINE] * 9)]] * 5)
+    assert sheet()[0]["marked_sentences"] == "0.1"
+    assert re.search(r"Marked sentences</td><td[^>]*>10\.0%", page)
+
+
+def test_shuffled_arms_are_seldom_called_different():
+    """Most people never show the rarer forms, as in real posts."""
+    rng, people = np.random.default_rng(0), 200
+    person = np.arange(people).repeat(rng.integers(1, 12, people))
+    rates = rng.beta(0.3, 0.3 / np.geomspace(0.005, 0.3, 10), (people, 10))
+    shown, read = rng.random((len(person), 10)) < rates[person], np.ones(len(person), bool)
+    measures = [Measure(str(number), str(number), True) for number in range(10)]
+    counted = Tally(measures, shown, read, read, read, ~read, ~read, Samples(()), {})
+    arms = [
+        Grouping("arm", ["a", "b"], (rng.permutation(people) < size)[person])
+        for size in (3, 10, 20) * 40
+    ]
+    undated = np.full(len(person), UNDATED)
+    roster = Roster(Request(source=Path()), read, [*map(str, range(people))], person, undated, arms)
+    comparisons = find(model(), roster, counted).comparisons
+    assert np.mean([any(c.is_clear(1, m) for m in range(10)) for c in comparisons]) <= 0.05
+
+
+@pytest.mark.parametrize("show_text", [False, True])
+def test_a_cut_list_of_entries_says_so_and_keeps_those_with_risk(trends, monkeypatch, show_text):
+    for module in ("tally", "report"):
+        monkeypatch.setattr(f"icodle.trends.{module}.MOST_QUOTED", 30)
+    page = trends(["text"], [[RISK], *[[FINE]] * 39], show_text=show_text)
+    entries = page.partition("<h2>Entries</h2>")[2]
+    assert "the latest 30 of 40 entries, and every earlier one" in entries
+    assert {*map(int, re.findall(r"Entry (\d+)", entries))} == {1, *range(11, 41)}
+
+
+def test_the_report_counts_the_files_that_were_skipped(tmp_path):
+    (tmp_path / "diary").mkdir()
+    for name in ("a.md", "Zofia left.docx"):
+        (tmp_path / "diary" / name).write_text(FINE)
+    write_trends(model(), Request(source=tmp_path / "diary"), tmp_path / "out")
+    page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert "Files of other types are left out: 1." in page and "Zofia" not in readable(page)
+
+
+def test_every_chart_fits_a_phone_with_labels_that_can_be_read(trends):
+    rows = [[f"p{i % 4}", i % 2, f"2024-{i % 12 + 1:02}-05", LOSER] for i in range(24)]
+    page = trends(["user", "arm", "date", "text"], rows, by=["arm"])
+    charts = [b64decode(each).decode() for each in re.findall(r'svg\+xml;base64,([^"]+)', page)]
+    assert len(charts) == 5
+    for chart in charts:
+        scale = 350 / float(re.search(r'width="([\d.]+)pt"', chart)[1])
+        assert scale * min(map(float, re.findall(r"font(?:-size)?: ([\d.]+)px", chart))) > 7.5
