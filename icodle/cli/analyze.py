@@ -3,6 +3,7 @@ import io
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -34,22 +35,26 @@ def analyze(
     scheduler: Scheduler = None,
 ) -> None:
     """Mark the sentences that may hold a distortion, or another model's labels."""
+    from icodle.data.folders import list_tables
     from icodle.inference.folder import load
-    from icodle.inference.formats import WRITERS
+    from icodle.inference.formats import WRITERS, write_html
 
     loaded = load(model)
-    documents = _documents(file, text, column, loaded.manifest.unit)
+    unit, write = loaded.manifest.unit, WRITERS[format]
+    documents = _documents(file, text, column, unit, headings=format == Format.html)
+    if format == Format.html and file and file.is_dir() and unit != "person":
+        write = partial(write_html, caveat=list_tables(file)[1])
     if scheduler:
         from icodle.experiments.cluster_model import on_cluster
 
         loaded = on_cluster(loaded, scheduler)
     gc.set_threshold(100_000)  # Results come in batches of many small objects, with no cycles.
-    WRITERS[format](loaded, documents, sys.stdout, explain)
+    write(loaded, documents, sys.stdout, explain)
     sys.stdout.flush()  # Here a closed pipe ends the command quietly; at exit it would not.
 
 
 def _documents(
-    file: Path | None, text: str | None, column: str | None, unit: str
+    file: Path | None, text: str | None, column: str | None, unit: str, headings: bool
 ) -> Iterable[tuple[str, str]]:
     from icodle.data.documents import read_documents
     from icodle.data.folders import read_folder
@@ -65,7 +70,7 @@ def _documents(
             from icodle.data.people import read_histories
 
             return read_histories(file, column)
-        return (read_folder if file.is_dir() else read_documents)(file, column)
+        return (read_folder if file.is_dir() else read_documents)(file, column, headings=headings)
     if not file and sys.stdin.isatty():
         raise IcodleError('Give a file, - for standard input, or --text "...".')
     if column:

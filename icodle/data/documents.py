@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from icodle.data.columns import GROUP_COLUMNS, ID_COLUMNS, TEXT_COLUMNS
+from icodle.data.columns import (
+    DATE_COLUMNS,
+    GROUP_COLUMNS,
+    ID_COLUMNS,
+    TEXT_COLUMNS,
+    WRITER_COLUMNS,
+)
 from icodle.data.tables import (
     MOST_CHARACTERS,
     Record,
@@ -83,10 +89,28 @@ def cited_id(file: str, record: Record) -> str:
     return row_id(record) or f"{file}:{row_number(record)}"
 
 
-def read_documents(path: Path, column: str | None = None) -> Iterator[Document]:
+def heading(file: str, record: Record) -> str:
+    """For a person to find the row by: its place, and any id, writer and date."""
+    cells = record.cells
+    sheet, writer, date = (
+        cell_text(cells.get(find_column(cells, names) or "")).strip()
+        for names in (["sheet"], WRITER_COLUMNS, DATE_COLUMNS)
+    )
+    place = f"{file}, {sheet and f'sheet {sheet}, '}row {record.number}"
+    own = row_id(record)
+    return " · ".join(filter(None, [place, own and f"id {own}", writer, date]))
+
+
+def read_documents(
+    path: Path, column: str | None = None, *, headings: bool = False
+) -> Iterator[Document]:
+    """With `headings`, a row's `heading` stands for its id."""
     if is_prose(path, column):
         return _read_prose(path)
-    return ((row_id(row) or row_number(row), text) for row, text in read_texts(path, column))
+    return (
+        (heading(path.name, row) if headings else row_id(row) or row_number(row), text)
+        for row, text in read_texts(path, column)
+    )
 
 
 def read_passages(path: Path, column: str | None = None) -> Iterator[Passage]:

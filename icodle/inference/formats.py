@@ -52,11 +52,13 @@ def write_text(model: Model, documents: Iterable[Document], out: TextIO, explain
     show(model, with_texts(model, documents, explain), out)
 
 
-def write_html(model: Model, documents: Iterable[Document], out: TextIO, explain: bool) -> None:
+def write_html(
+    model: Model, documents: Iterable[Document], out: TextIO, explain: bool, caveat: str = ""
+) -> None:
     from icodle.inference.highlight import document
 
     # Half a page would look like a whole one, so none is written until every text has been read.
-    out.writelines(list(document(with_texts(model, documents, explain), model.labels)))
+    out.writelines(list(document(with_texts(model, documents, explain), model.labels, caveat)))
 
 
 WRITERS: dict[str, Callable[[Model, Iterable[Document], TextIO, bool], None]] = {

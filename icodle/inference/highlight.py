@@ -118,9 +118,13 @@ def notebook(analysis: Analysis) -> str:
     return str(Markup("<style>{}</style><div>{}{}</div>").format(STYLE, passage(analysis), closing))
 
 
-def document(analyses: Iterable[tuple[str, Analysis]], labels: Sequence[str]) -> Iterator[str]:
+def document(
+    analyses: Iterable[tuple[str, Analysis]], labels: Sequence[str], caveat: str = ""
+) -> Iterator[str]:
     """The pieces of a page that stands alone, for texts and their analyses."""
     yield _HEAD.format(STYLE)
+    if caveat:
+        yield Markup('<p class="icodle-note">{}</p>\n').format(caveat)
     shown: set[str] = set()
     for text, analysis in analyses:
         section = Markup("<section>\n<h2>{}</h2>\n{}</section>\n")

@@ -9,7 +9,6 @@ from icodle.inference.model import Model
 from icodle.inference.wording import SUPPORT_NOTICE
 from icodle.output.folder import Output
 from icodle.trends.findings import Findings, find
-from icodle.trends.posts import list_folder
 from icodle.trends.report import left_out, report
 from icodle.trends.roster import Request, read_roster
 from icodle.trends.sheets import BY_GROUP, BY_PERSON, OVER_TIME, write_sheets
@@ -27,12 +26,8 @@ def write_trends(model: Model, request: Request, folder: Path) -> Findings:
             f"{model.folder}: this model judges a person's whole history, and trends counts single "
             "posts. Give it to `icodle analyze`, or give trends a model of sentences or posts."
         )
-    source, output = request.source, trends_output(request, folder)
+    output = trends_output(request, folder)
     claim(output, [BY_PERSON, OVER_TIME, BY_GROUP, REPORT], quotes_text=request.show_text)
-    if source.is_dir() and (others := list_folder(source)[1]):
-        progress.note(
-            f"Only .txt and .md files are read: not {len(others):,}, such as {others[0]}."
-        )
     roster = read_roster(request)
     found = find(model, roster, tally(model, roster))
     page = report(found)

@@ -4,8 +4,11 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
+from typer.testing import CliRunner
 
 import icodle
+from icodle.cli import app
 from icodle.forms import FORMS
 from icodle.inference.analysis import Analysis, Sentence, Word
 from icodle.inference.highlight import highlight, marks_of, passage
@@ -91,3 +94,28 @@ def test_the_command_and_the_notebook_show_the_same_marks(cli, text):
     assert passage(analysis) in page
     assert passage(analysis) in analysis._repr_html_()
     assert "<script" not in page
+
+
+def page_of(path):
+    done = CliRunner().invoke(app, ["analyze", str(path), "--format", "html"])
+    return html.unescape(done.stdout)
+
+
+def test_a_heading_gives_the_file_sheet_row_id_writer_and_date(tmp_path):
+    book = Workbook()
+    for sheet in (book.active, book.create_sheet("April")):
+        sheet.append(["ID", "Client", "Date", "Text"])
+        sheet.append([7, "Ann <Lee>", "2024-04-05", "We had soup."])
+        sheet.append([None, None, None, "It rained."])
+    book.save(tmp_path / "notes.xlsx")
+    assert re.findall("<h2>(.*)</h2>", page_of(tmp_path / "notes.xlsx"))[2:] == [
+        "notes.xlsx, sheet April, row 2 · id 7 · Ann <Lee> · 2024-04-05",
+        "notes.xlsx, sheet April, row 3",
+    ]
+
+
+def test_a_folders_page_says_which_files_were_left_out(tmp_path):
+    for name in ("a.csv", "b.docx"):
+        (tmp_path / name).write_text("text\nWe had soup.\n")
+    page = page_of(tmp_path)
+    assert "left out: 1, such as b.docx." in page and "<h2>a.csv, row 2</h2>" in page
