@@ -56,8 +56,9 @@ def report(found: Findings) -> str:
 def _title(source: Path, person: str | None) -> str:
     """Clients' files often share a name, so it has their folders too, but no absolute path."""
     path = relative_to_here(source)
-    place = "/".join(part for part in path.parts if part not in ("..", path.anchor))
-    place = place or source.resolve().name
+    parts = [part for part in path.parts if part not in ("..", path.anchor)]
+    is_outside = len(parts) < len(path.parts)
+    place = "/".join(parts[-3:] if is_outside else parts) or source.resolve().name
     return f"Trends: {person}, in {place}" if person else f"Trends: {place}"
 
 

@@ -131,7 +131,7 @@ def listed(found: Findings, most: int) -> tuple[list[int], str]:
 def risk(found: Findings) -> Table:
     roster, posts = found.roster, np.flatnonzero(found.tally.risk)
     counts, written = np.bincount(roster.person[posts]), np.bincount(roster.person)
-    most = np.argsort(-counts, kind="stable")[:MOST_LISTED]
+    most = np.argsort(-counts, kind="stable")[:10]
     rows = [(roster.people[p] or NO_NAME, counts[p], written[p]) for p in most if counts[p]]
     writers = int(np.count_nonzero(counts))
     whose = f"The {len(rows)} of {writers:,} with the most such posts. " * (writers > len(rows))
