@@ -49,7 +49,7 @@ def source_hashes(settings: DataSettings) -> dict[str, str]:
 def _hash(source: str) -> str:
     if source in NAMED:
         return _named_hash(NAMED[source])
-    if people := erisk.xml_files(Path(source)):
+    if people := erisk.person_files(Path(source)):
         return fingerprint([sha256(path) for path in (*people, *erisk.truth_files(Path(source)))])
     return sha256(Path(source)) if Path(source).is_file() else ""
 

@@ -33,8 +33,8 @@ def split_posts(history: str) -> list[str]:
 
 
 def read_histories(source: Path, column: str | None = None) -> Iterator[Document]:
-    """Each person's name and history, from a table or eRisk's XML. A text file is one post."""
-    if is_prose(source, column) and not erisk.xml_files(source):
+    """Each person's name and history, from a table or eRisk's files. A text file is one post."""
+    if is_prose(source, column) and not erisk.person_files(source):
         yield from read_documents(source)
         return
     posts = list(erisk.read_writings(source)) or _table_posts(source, Columns(text=column))
@@ -70,7 +70,7 @@ def read_erisk(source: Path) -> list[Row]:
 
 def _table_posts(path: Path, columns: Columns) -> list[Writing]:
     if path.is_dir():
-        raise IcodleError(f"{path}: no eRisk XML with posts is in this folder. Name a table.")
+        raise IcodleError(f"{path}: no eRisk file with posts is in this folder. Name a table.")
     wanted = (column_key(columns.group),) if columns.group else _PERSON_COLUMNS
     posts = []
     for record, text in read_texts(path, columns.text):

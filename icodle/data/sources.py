@@ -11,7 +11,7 @@ from icodle.data.people import read_erisk, read_people
 from icodle.data.rows import Row, read_rows
 from icodle.data.settings import Columns
 from icodle.data.tables import PARQUET, WORKBOOKS, file_type, read_lines
-from icodle.decoding import open_text
+from icodle.decoding import is_pipe, open_text
 from icodle.errors import IcodleError, suggest
 
 NAMED: dict[str, Callable[[], Iterable[Row]]] = {
@@ -19,7 +19,9 @@ NAMED: dict[str, Callable[[], Iterable[Row]]] = {
     "patternreframe": patternreframe.rows,
     "templates": templates.rows,
 }
-_LABELS_THEN_TEXT = re.compile(r"(__label__\S+(?:\s+__label__\S+)*|\d{1,3})(?: (.*))?", re.DOTALL)
+_NUMBER_THEN_TEXT = re.compile(r"(\d{1,3})(?: (.*))?", re.DOTALL)
+# fastText takes a label anywhere in the line, and its own scripts put a comma after each.
+_FASTTEXT_LABEL = re.compile(r"(?<![^\s,])__label__(\S+?)(?:,(?=__label__)|,?(?:\s[\s,]*|$))")
 
 
 def read_source(source: str, columns: Columns) -> list[Row]:
@@ -27,9 +29,9 @@ def read_source(source: str, columns: Columns) -> list[Row]:
     if source in NAMED:
         return list(NAMED[source]())
     path = Path(source)
-    if erisk.xml_files(path):
+    if erisk.person_files(path):
         return read_erisk(path)
-    if not path.is_file():
+    if not path.is_file() and not is_pipe(path):
         nearby = [p.name for p in islice(path.parent.glob("*.*"), 20)] if path.suffix else []
         raise IcodleError(f"{source}: no such data file. {suggest(path.name, [*nearby, *NAMED])}")
     first = _first_line(path)
@@ -37,7 +39,7 @@ def read_source(source: str, columns: Columns) -> list[Row]:
         rows = read_people(path, columns)
     elif '"marked_patterns"' in first:
         rows = list(patternreframe.read(path))
-    elif _LABELS_THEN_TEXT.fullmatch(first) and not columns.text:
+    elif _labels_and_text(first) and not first.startswith(("{", "[{")) and not columns.text:
         rows = list(_read_labelled_lines(path))
     else:
         rows = list(read_rows(path, columns))
@@ -47,10 +49,18 @@ def read_source(source: str, columns: Columns) -> list[Row]:
 
 
 def _first_line(path: Path) -> str:
-    if file_type(path) in (".csv", ".tsv", ".json", *WORKBOOKS, *PARQUET):
+    if file_type(path) in (".csv", ".json", *WORKBOOKS, *PARQUET):
         return ""
     with open_text(path) as file:
-        return next(filter(None, map(str.strip, read_lines(path, file))), "")
+        first = next(filter(None, map(str.strip, read_lines(path, file))), "")
+    return first if file_type(path) != ".tsv" or first.startswith("__label__") else ""
+
+
+def _labels_and_text(line: str) -> tuple[tuple[str, ...], str] | None:
+    if labels := _FASTTEXT_LABEL.findall(line):
+        return tuple(labels), _FASTTEXT_LABEL.sub("", line).strip()
+    numbered = _NUMBER_THEN_TEXT.fullmatch(line)
+    return ((numbered[1],), numbered[2] or "") if numbered else None
 
 
 def _read_labelled_lines(path: Path) -> Iterator[Row]:
@@ -59,8 +69,8 @@ def _read_labelled_lines(path: Path) -> Iterator[Row]:
         for number, line in enumerate(map(str.strip, read_lines(path, file)), 1):
             if not line:
                 continue
-            if not (match := _LABELS_THEN_TEXT.fullmatch(line)):
+            if not (found := _labels_and_text(line)):
                 raise IcodleError(f"{path}, line {number}: expected a label, a space and the text.")
-            if match[2]:
-                labels = tuple(match[1].replace("__label__", "").split())
-                yield Row(f"{path.name}:{number}", match[2], labels, number=number)
+            labels, text = found
+            if text:
+                yield Row(f"{path.name}:{number}", text, labels, number=number)

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -17,6 +17,8 @@ import msgspec
 
 from icodle import progress
 from icodle.data.columns import BESIDE_TEXT, TEXT_COLUMNS
+from icodle.data.stray_quotes import swallows_rows
+from icodle.data.unpacking import check_unpacks
 from icodle.decoding import open_text
 from icodle.errors import IcodleError
 
@@ -30,6 +32,7 @@ PARQUET = (".parquet", ".pq")
 
 _HEAD_ROWS = 40
 _JSON_START = re.compile(r'(\[\s*)?\{\s*"')
+_TOTALS = re.compile(r"(?i)((?:grand |sub-?)?totals?|sum):?\s*\d[\d\s.,%]*")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f"
 _TOO_LONG = f"over {MOST_CHARACTERS:,} characters, which is the limit. Split it into several rows."
 csv.field_size_limit(MOST_CHARACTERS)
@@ -185,18 +188,9 @@ def _read_objects(path: Path, objects: Iterable[Any]) -> Iterator[Record]:
 def _read_parquet(path: Path) -> Iterator[Record]:
     import polars as pl
 
-    count = 0
-    try:
-        table = pl.scan_parquet(path, glob=False)
-        promised = table.select(pl.len()).collect().item()
-        frames = table.collect_batches(chunk_size=20_000)
-        for record in _read_objects(path, (row for f in frames for row in f.iter_rows(named=True))):
-            count += 1
-            yield record
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise IcodleError(f"{path}: not a readable Parquet file ({error}).") from None
-    if count < promised:  # After a panic in one of its threads, polars just stops giving batches.
-        raise IcodleError(f"{path}: damaged after row {count:,} of {promised:,}. Save it again.")
+    check_unpacks(path, "Parquet file")
+    frames = pl.scan_parquet(path, glob=False).collect_batches(chunk_size=20_000)
+    return _read_objects(path, (row for frame in frames for row in frame.iter_rows(named=True)))
 
 
 def _read_workbook(path: Path, text_columns: Collection[str]) -> Iterator[Record]:
@@ -230,6 +224,7 @@ def _read_delimited(path: Path, file: IO[str], text_columns: Collection[str]) ->
 
 def _split_rows(path: Path, file: IO[str], separator: str, quoted: bool) -> Iterator[list[str]]:
     size = done = 0
+    earlier: deque[list[str]] = deque(maxlen=_HEAD_ROWS)
 
     def lines() -> Iterator[str]:
         nonlocal size
@@ -252,6 +247,13 @@ def _split_rows(path: Path, file: IO[str], separator: str, quoted: bool) -> Iter
                     f"{path}, line {done + 1}: over {MOST_COLUMNS:,} cells, which is the limit. "
                     "Remove the columns that are not needed."
                 )
+            if reader.line_num > done + 1 and swallows_rows(row, earlier, separator):
+                raise IcodleError(
+                    f"{path}, line {done + 1}: a quotation mark opens here and closes on line "
+                    f"{reader.line_num}, which would make these rows one text. Remove it. If "
+                    "they are one text, save the table as .xlsx or JSON Lines."
+                )
+            earlier.append(row)
             size, done = 0, reader.line_num
             yield row
     except csv.Error:
@@ -325,7 +327,10 @@ def _read_grid(
     usual = median_low([len(row) for row in head[top + 1 :] if _filled(row)] or [width])
     headings = {*header, *keys, *map(str.title, keys), *map(str.upper, keys)}
     for number, row in enumerate(chain(head[top + 1 :], rows), top + 2):
-        if not "".join(row).strip():
+        if not (joined := "".join(row).strip()):
+            continue
+        if (totals := _TOTALS.fullmatch(joined)) and totals[1] in (c.strip(" :") for c in row):
+            progress.note(f"{path}, row {number}: left out, as a row of totals.")
             continue
         if headings.issuperset(row) and sorted(again := [*map(column_key, row)]) == sorted(keys):
             keys = again  # Another file was joined on here, perhaps with its columns swapped.

@@ -14,6 +14,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from icodle.data.unpacking import check_unpacks
 from icodle.errors import IcodleError
 
 MOST_UNPACKED_BYTES = 500_000_000
@@ -25,6 +26,7 @@ def read_sheets(path: Path) -> dict[str, CalamineSheet]:
         with path.open("rb") as file:
             if zipfile.is_zipfile(file):
                 _check_size(path, zipfile.ZipFile(file))
+            check_unpacks(path, "workbook")
             file.seek(0)
             book = CalamineWorkbook.from_filelike(file)
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]

@@ -103,8 +103,10 @@ def _reader(stream: IO[bytes], place: Path) -> Iterator[Vectors]:
 
 def _first_row_width(sample: bytes) -> int:
     """How many numbers end the first line that is not blank."""
-    fields = re.split(rb"[\r\n]", sample.lstrip(), maxsplit=1)[0].split()
-    return len(list(takewhile(NUMBER.fullmatch, reversed(fields[1:]))))
+    line = next(filter(bytes.strip, sample.splitlines()), b"")
+    # In a row that starts with a space, that space may be the word.
+    values = line.split()[not line[:1].isspace() :]
+    return len(list(takewhile(NUMBER.fullmatch, reversed(values))))
 
 
 def _is_binary(body: bytes, width: int) -> bool:

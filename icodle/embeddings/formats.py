@@ -20,6 +20,7 @@ from icodle.files import cache_folder, staging_folder
 
 BLOCK_BYTES = 4 * 2**20
 LONGEST_ROW = 2**20
+LARGEST_VALUE = 1e7
 NUMBER = re.compile(rb"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
 
 
@@ -61,6 +62,8 @@ def _split_row(line: bytes, width: int) -> tuple[bytes, bytes]:
         word, _, numbers = line.partition(b" ")
         return word, numbers
     fields = line.split()
+    if len(fields) == width and line[:1].isspace():  # The word is itself a space.
+        return b"", b" ".join(fields)
     start = max(len(fields) - width, 1)
     # The 7 of "windows 7 0.1 0.2" is part of the word, but one more value like the rest is not.
     if start > 1 and NUMBER.fullmatch(extra := fields[start - 1]):
@@ -107,6 +110,7 @@ def read_binary(stream: IO[bytes], layout: Layout) -> Iterator[Vectors]:
             rows.append(block[space + 1 : start])
         pending = block[start:]
         matrix = np.frombuffer(b"".join(rows), "<f4").reshape(-1, layout.width)
+        _check_in_step(matrix, count, layout.place)
         _check_finite(matrix, count, layout.place)
         _check_not_past_count(count, layout)
         count += len(words)
@@ -169,6 +173,15 @@ def _check_finite(matrix: np.ndarray, rows_before: int, place: Path) -> None:
         raise IcodleError(
             f"{place}, word {rows_before + faulty[0] + 1}: a value is not a finite number. "
             "Fetch or train the vectors again."
+        )
+
+
+def _check_in_step(matrix: np.ndarray, rows_before: int, place: Path) -> None:
+    """After a space in a word, the bytes are read out of step, and many values are vast."""
+    if len(faulty := np.flatnonzero((np.abs(matrix) > LARGEST_VALUE).any(axis=1))):
+        raise IcodleError(
+            f"{place}, word {rows_before + faulty[0] + 1}: the file is damaged, or this word has a "
+            "space in it, which the binary format cannot hold. Save the vectors as text."
         )
 
 

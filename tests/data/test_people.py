@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -129,3 +131,30 @@ def test_a_fault_in_erisk_is_named(erisk, name, content, message):
     (erisk / name).write_text(content)
     with pytest.raises(IcodleError, match=message):
         people(erisk)
+
+
+@pytest.mark.parametrize("layout", ["server", "download"])
+def test_erisk_threads_give_only_the_persons_own_posts(tmp_path, layout):
+    writer, date = ("author", "date") if layout == "server" else ("user_id", "created_utc")
+
+    def post(name, day, **fields):
+        return {writer: name, date: f"2024-03-0{day} 10:00:00 UTC", **fields}
+
+    def thread(submission, *comments):
+        top = (
+            submission | {"targetSubject": "s1"}
+            if layout == "server"
+            else {"submission": submission}
+        )
+        return top | {"comments": comments}
+
+    threads = [
+        thread(post("s1", 3, title="T", body="b"), post("other", 4, body="no")),
+        thread(post("other", 1, title="no", body=None), post("s1", 2, body="a")),
+    ]
+    (tmp_path / "all_combined").mkdir()
+    (tmp_path / "all_combined/s1.json").write_text(json.dumps(threads))
+    (tmp_path / "notes.json").write_text('{"year": 2025}')
+    (tmp_path / "shuffled_ground_truth_labels.txt").write_text("s1\t1\n")
+    assert people(tmp_path) == {"s1": (["a", "T\nb"], ("positive",))}
+    assert [name for name, _ in read_histories(tmp_path / "all_combined/s1.json")] == ["s1"]

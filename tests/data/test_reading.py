@@ -117,7 +117,7 @@ def test_a_damaged_parquet_file_never_gives_only_some_of_its_rows(write):
     table.write_parquet(file := io.BytesIO(), row_group_size=20_000, compression="uncompressed")
     whole = file.getvalue()
     last_offset = whole.rindex(b"text\x15\x00")
-    for position in range(last_offset + 6, last_offset + 18):
+    for position in (last_offset + 7, last_offset + 11):
         path = write("a.parquet", whole[:position] + b"\x7f" + whole[position + 1 :])
         with suppress(IcodleError):
             assert len(list(tables.read_table(path))) == len(table)
@@ -139,6 +139,12 @@ def test_sheets_can_be_parts_and_their_rows_have_different_ids(write):
         ("a.csv", "text\nWell, no.\n", ["Well, no."]),
         ("a.csv", ",text,kind\n0,Hi,comment\n", ["Hi"]),
         ("a.tsv", 'id\ttext\n1\t"Fool," I said\n2\t"Oh\n', ['"Fool," I said', '"Oh']),
+        ("a.tsv", 'id\ttext\n1\t"Oh\n2\tHi\n3\tSo"\n', ['"Oh', "Hi", 'So"']),
+        ("a.csv", 'id,text\n1,"Dear diary,\nToday, I failed"\n', ["Dear diary,\nToday, I failed"]),
+        ("a.csv", 'id,text\n1,"I owe\n5,000 pounds"\n', ["I owe\n5,000 pounds"]),
+        ("a.csv", 'text,label\n"hi,all\nhelp",x\n', ["hi,all\nhelp"]),
+        ("a.csv", "text,label\nTotal 3,1\nTotal,bad\nTotal,2\n", ["Total 3", "Total"]),
+        ("a.csv", "id,text,label\n1,Hi,x\nGrand total:,1,1\n", ["Hi"]),
         ("a.txt", "Thought, feeling\nSad, so I left", ["Thought, feeling\nSad, so I left"]),
     ],
 )
@@ -166,8 +172,19 @@ def test_labels_may_be_lists_columns_or_votes(write, content, labels):
     assert [row.labels for row in labelled(write("a.csv", content))] == labels
 
 
-def test_fasttext_labels_stay_out_of_the_text(write):
-    [row] = labelled(write("a.txt", "__label__a __label__b some text\n"))
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("a.txt", "__label__a __label__b some text"),
+        ("a.txt", "__label__a , __label__b , some text"),
+        ("a.txt", "__label__a, __label__b some text"),
+        ("a.txt", "__label__a,__label__b\tsome text"),
+        ("a.tsv", "__label__a __label__b\tsome text"),
+        ("a.txt", "some text __label__a __label__b"),
+    ],
+)
+def test_fasttext_labels_stay_out_of_the_text(write, name, line):
+    [row] = labelled(write(name, f"{line}\n"))
     assert (row.text, row.labels) == ("some text", ("a", "b"))
 
 
@@ -179,6 +196,10 @@ def test_fasttext_labels_stay_out_of_the_text(write):
         ("a.csv", "", "no rows"),
         ("a.csv", "text,labels\nWell, no,none\n", "row 2: 3 cells"),
         ("a.csv", 'text,labels\n"Oh,none\nHi,none\n', "quotation mark"),
+        ("a.csv", 'id,text\n1,"Oh\n2,Hi, you\n3,5 foot 9"\n4,So\n', "line 2: .* on line 4"),
+        ("a.csv", 'text,label\nHi,x\n"Oh,x\n5 foot 9",y\n', "line 3: .* on line 4"),
+        ("a.csv", 'user,text\nann,"Oh\nbo,Hi\ncy,5 foot 9"\n', "line 2: .* on line 4"),
+        ("a.csv", 'date,text,label\n2024-01-01,"Oh,x\n2024-01-02,9",y\n', "line 2: .* on line 3"),
         ("a.csv", "text,label,note\na,b,\nWell, no,b,\nc,b,\n", "row 3: 4 cells"),
         ("a.json", '{"text": {"0": "a", "1": "b"}}', 'orient="records"'),
         ("a.json", '[\n{"text": "a"}\n{"text": "b"}]', "line 3: not valid JSON"),

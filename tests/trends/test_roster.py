@@ -47,7 +47,11 @@ def test_lines_that_give_a_date_start_entries(tmp_path, end):
     files = {"a.md": text, "b.md": "---\ntitle: Snow\ndate: 2024-02-01\n---\nThree."}
     read = journal(tmp_path, {name: each.replace("\n", end) for name, each in files.items()})
     assert days(read) == ["2024-01-05", "2024-01-07", "2024-02-01"]
-    assert [*read.texts()] == [f"One.{end}Due on 2024-06-01.", "Two.", "Three."]
+    assert [*read.texts()] == [
+        f"# Diary\n\nrain\n\nOne.{end}Due on 2024-06-01.",
+        "Two.",
+        "Snow\n\nThree.",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -74,6 +78,50 @@ def test_a_journal_reads_the_same_however_it_is_laid_out(tmp_path, files):
 def test_a_list_in_a_dated_entry_stays_in_it(tmp_path, text):
     read = journal(tmp_path, {"2024-03-08.md": text})
     assert (days(read), [*read.texts()]) == (["2024-03-08"], [text])
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "# 25 June 2024 - I want to kill myself",
+        "# Tuesday, 2024-06-25 21:15: I want to kill myself",
+        "---\ntitle: 25 June 2024 - I want to kill myself\n---",
+        '---\ntitle: "I want to kill myself"\n---\n# 2024-06-25 | I want to kill myself',
+        "---\ntitle: >\n  I want to\n  kill myself\ntags: [a]\n---",
+    ],
+)
+def test_the_words_of_a_title_are_read(tmp_path, start):
+    read = journal(tmp_path, {"2024-06-25.md": f"{start}\nWe had soup."})
+    assert days(read) == ["2024-06-25"]
+    assert [*read.texts()] == ["I want to kill myself\n\nWe had soup."]
+
+
+def test_a_heading_with_nothing_under_it_is_read(tmp_path):
+    read = journal(tmp_path, {"a.md": "# 2024-06-25 I give up\n# 2024-06-26\n# 2024-06-27\nSoup."})
+    assert (days(read), [*read.texts()]) == (["2024-06-25", "2024-06-27"], ["I give up", "Soup."])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("2024-06-24.md", "One.\n## Letter about the accident on 14 February 2015\nTwo."),
+        ("2024-06-24.md", "One.\n## 14 February 2015: the accident\nTwo."),
+        ("2024-06-24.md", "One.\n## Plans for 26 June 2024\nTwo."),
+        ("2024-06-24.md", "One.\nTwo.\n\n24 June 2024\n"),
+        ("note.md", "One.\nTwo.\n\n24 June 2024\n"),
+    ],
+)
+def test_a_date_that_is_cited_or_signs_off_starts_no_entry(tmp_path, name, text):
+    read = journal(tmp_path, {name: text})
+    assert days(read) == ["2024-06-24"]
+    assert [*read.texts()] == [text.removesuffix("\n\n24 June 2024\n")]
+
+
+@pytest.mark.parametrize("heading", ["## {} March 2020", "## Entry for {} March 2020"])
+def test_an_export_that_is_named_for_its_day_is_still_split(tmp_path, heading):
+    text = "".join(f"{heading.format(day)}\nHello.\n" for day in (1, 2, 3))
+    read = journal(tmp_path, {"export 2024-06-24.md": text})
+    assert days(read) == ["2020-03-01", "2020-03-02", "2020-03-03"]
 
 
 @pytest.mark.parametrize("spelling", ["1200.5", "1200,5", "1,200.5", "1.200,5", "1\xa0200,5"])
