@@ -23,6 +23,7 @@ from icodle.data.tables import (
     no_text_column,
     read_lines,
     read_table,
+    writer_key,
 )
 from icodle.decoding import is_pipe, open_text
 from icodle.errors import IcodleError
@@ -124,7 +125,7 @@ def read_passages(path: Path, column: str | None = None) -> Iterator[Passage]:
     for record, text in read_texts(path, column):
         if text.strip():
             group = record.cells.get(find_column(record.cells, GROUP_COLUMNS) or "")
-            yield Passage(cited_id(path.name, record), text, column_key(cell_text(group)) or None)
+            yield Passage(cited_id(path.name, record), text, writer_key(group) or None)
 
 
 def _read_prose(path: Path) -> Iterator[Document]:

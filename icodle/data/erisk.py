@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from icodle.data.tables import cell_text, column_key, read_lines, read_table
+from icodle.data.tables import cell_text, read_lines, read_table, writer_key
 from icodle.decoding import open_text
 from icodle.errors import IcodleError
 from icodle.files import visible_files
@@ -104,7 +104,7 @@ def _parse(path: Path) -> ElementTree.Element:
 
 
 def read_truth(source: Path) -> dict[str, tuple[str, ...]]:
-    """Each person's labels, by `column_key`: `positive` for a 1, and none for a 0."""
+    """Each person's labels, by `writer_key`: `positive` for a 1, and none for a 0."""
     if not (paths := truth_files(source)):
         raise IcodleError(
             f'{source}: no truth file. Name a folder with posts and a .txt file with "truth" in '
@@ -120,6 +120,6 @@ def read_truth(source: Path) -> dict[str, tuple[str, ...]]:
                 if not (match := _TRUTH_LINE.fullmatch(line)):
                     raise IcodleError(f"{path}, line {number}: expected an ID, and then 1 or 0.")
                 labels = (POSITIVE,) * int(match[2])
-                if truth.setdefault(column_key(match[1]), labels) != labels:
+                if truth.setdefault(writer_key(match[1]), labels) != labels:
                     raise IcodleError(f"{path}, line {number}: this ID has both 1 and 0. Keep one.")
     return truth

@@ -13,7 +13,7 @@ from icodle.data.documents import Document, is_prose, read_documents, read_texts
 from icodle.data.erisk import Writing
 from icodle.data.rows import Row, read_rows
 from icodle.data.settings import Columns
-from icodle.data.tables import MOST_CHARACTERS, cell_text, column_key, find_column
+from icodle.data.tables import MOST_CHARACTERS, cell_text, column_key, find_column, writer_key
 from icodle.errors import IcodleError
 
 SEPARATOR = "\u2029"
@@ -50,7 +50,7 @@ def read_people(path: Path, columns: Columns) -> list[Row]:
         own = [rows[position] for position in sorted(positions)]
         labelled = _agreed([row for row in own if row.labels is not None] or own, "labels")
         part = _agreed([row for row in own if row.part] or own, "part").part
-        group = column_key(posts[positions[0]].person)
+        group = writer_key(posts[positions[0]].person)
         people.append(replace(labelled, text=history, group=group, part=part, span=None))
     return people
 
@@ -58,11 +58,11 @@ def read_people(path: Path, columns: Columns) -> list[Row]:
 def read_erisk(source: Path) -> list[Row]:
     """A row for each person. One whom the truth file lacks is unlabelled."""
     truth, posts = erisk.read_truth(source), list(erisk.read_writings(source))
-    names = {column_key(post.person) for post in posts}
+    names = {writer_key(post.person) for post in posts}
     if missing := truth.keys() - names:
         progress.note(f"People in the truth file who have no posts: {len(missing):,}.")
     return [
-        Row(name, history, truth.get(column_key(name)), group=name, source=source.name, number=n)
+        Row(name, history, truth.get(writer_key(name)), group=name, source=source.name, number=n)
         for n, (positions, history) in enumerate(_histories(posts), 1)
         if (name := posts[positions[0]].person)
     ]
@@ -92,7 +92,7 @@ def _histories(posts: Sequence[Writing]) -> Iterator[tuple[list[int], str]]:
     when = moments([post.date for post in posts], [post.place for post in posts])
     people = defaultdict(list)
     for position, post in enumerate(posts):
-        people[column_key(post.person)].append(position)
+        people[writer_key(post.person)].append(position)
     for positions in people.values():
         positions.sort(key=when.__getitem__)
         history = join_posts(posts[position].text for position in positions)

@@ -13,7 +13,14 @@ from icodle.data.columns import GROUP_COLUMNS, LABEL_COLUMNS
 from icodle.data.documents import cited_id, read_texts
 from icodle.data.sentence_labels import labelled_sentences
 from icodle.data.settings import Columns
-from icodle.data.tables import SPREADSHEET_ERRORS, Record, cell_text, column_key, find_column
+from icodle.data.tables import (
+    SPREADSHEET_ERRORS,
+    Record,
+    cell_text,
+    column_key,
+    find_column,
+    writer_key,
+)
 from icodle.errors import IcodleError, suggest
 from icodle.forms import find_form
 
@@ -78,7 +85,7 @@ def _row(path: Path, record: Record, text: str, columns: Columns) -> Row:
         text=text,
         labels=_labels(cells, columns),
         votes=_votes(cells, columns),
-        group=column_key(_mark(cells.get(group or ""))) or None,
+        group=writer_key(cells.get(group or "")) or None,
         span=_span(cells, text),
         risk=risk in _YES if risk in _YES | _NO else None,
         part=_part(cells),

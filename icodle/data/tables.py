@@ -69,6 +69,11 @@ def cell_text(cell: Any) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
+def writer_key(cell: Any) -> str:
+    """The same for "Ann L." and "ann l", and for 7 and the 7.0 that pandas writes beside blanks."""
+    return column_key(cell_text(cell)).removesuffix(".0").rstrip(".")
+
+
 def file_type(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from icodle.data.tables import column_key
+from icodle.data.tables import column_key, writer_key
 
 NO_GROUP = -1
 MOST_GROUPS = 12
@@ -46,14 +46,14 @@ class Names:
 
     def add(self, name: str) -> None:
         if (position := self._spellings.get(name)) is None:
-            position = self._positions.setdefault(column_key(name), len(self.names))
+            position = self._positions.setdefault(writer_key(name), len(self.names))
             self._spellings[name] = position
             if position == len(self.names):
                 self.names.append(name)
         self._cells.append(position)
 
     def find(self, name: str) -> int | None:
-        return self._positions.get(column_key(name))
+        return self._positions.get(writer_key(name))
 
     def positions(self) -> np.ndarray:
         return np.array(self._cells)

@@ -49,3 +49,10 @@ def test_a_parquet_file_that_repeats_a_value_is_refused(tmp_path, length, rows, 
     pl.select(text=pl.repeat("a" * length, rows, dtype=kind)).write_parquet(tmp_path / "a.parquet")
     with pytest.raises(IcodleError, match="which is the limit"):
         next(read_table(tmp_path / "a.parquet"))
+
+
+def test_a_reader_that_dies_on_a_damaged_file_gives_a_message(write, monkeypatch):
+    monkeypatch.setattr(unpacking, "_SCRIPT", write("dies.py", "import os; os._exit(134)"))
+    pl.DataFrame({"text": ["a"]}).write_parquet(path := write("a.parquet", ""))
+    with pytest.raises(IcodleError, match=r"not a readable Parquet file \(it is damaged"):
+        next(read_table(path))

@@ -4,6 +4,8 @@ import numpy as np
 import openpyxl
 import pytest
 
+from icodle.data.rows import read_rows
+from icodle.data.settings import Columns
 from icodle.data.spreadsheets import write_csv
 from icodle.errors import IcodleError
 from icodle.trends.periods import periods
@@ -209,3 +211,10 @@ def test_a_name_typed_two_ways_is_one_writer_and_a_row_of_totals_is_none(tmp_pat
     rows = [["Zo\u00eb", "One."], ["zoe\u0308 ", "Two."], ["Total", ""]]
     write_csv(tmp_path / "posts.csv", ["user", "text"], rows)
     assert read_roster(Request(source=tmp_path / "posts.csv")).people == ["Zo\u00eb"]
+
+
+def test_trends_and_training_agree_on_who_is_one_writer(tmp_path):
+    rows = [[name, "Hello."] for name in ("Ann L.", "ann l", "7", "7.0", "70")]
+    write_csv(path := tmp_path / "posts.csv", ["client", "text"], rows)
+    assert read_roster(Request(source=path)).people == ["Ann L.", "7", "70"]
+    assert {row.group for row in read_rows(path, Columns())} == {"ann l", "7", "70"}

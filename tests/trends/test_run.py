@@ -1,4 +1,5 @@
 import csv
+import html
 import re
 from base64 import b64decode
 from pathlib import Path
@@ -10,6 +11,7 @@ from markupsafe import escape
 from icodle.data.dates import UNDATED
 from icodle.data.spreadsheets import write_csv
 from icodle.errors import IcodleError
+from icodle.forms import FORMS
 from icodle.inference.manifest import Manifest, Thresholds
 from icodle.inference.model import Model
 from icodle.inference.wording import SUPPORT_NOTICE
@@ -241,3 +243,8 @@ def test_every_chart_fits_a_phone_with_labels_that_can_be_read(trends):
     for chart in charts:
         scale = 350 / float(re.search(r'width="([\d.]+)pt"', chart)[1])
         assert scale * min(map(float, re.findall(r"font(?:-size)?: ([\d.]+)px", chart))) > 7.5
+
+
+def test_a_declared_name_beside_the_forms_is_reported_as_a_distortion(trends):
+    page = trends(["text"], [[LOSER], [SHOULD], [SHOULD]], model(("labeling", "Mind reading")))
+    assert "Mind reading" in page and FORMS["labeling"].definition in html.unescape(page)
