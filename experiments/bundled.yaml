@@ -1,45 +1,44 @@
-# Rebuilds the bundled model: a RoBERTa-large teacher, distilled into a small CNN.
+# Makes the bundled model. Its card says where data/ comes from; run bundled/prepare.py first.
 name: bundled
 risk: learn
 quantize: true
 data:
-  train: [corpus, ../data/benchmark/train.jsonl]
-  dev: [corpus, ../data/benchmark/dev.jsonl]
-  test: [corpus, ../data/benchmark/test.jsonl]
-text:
-  min_count: 5
+  train:
+    - corpus
+    - ../data/writing/train.jsonl
+    - ../data/writing/selected.jsonl
+    - ../data/bundled/forums.jsonl
+    - ../data/bundled/thoughts.jsonl
+  dev: ../data/writing/dev.jsonl
+  test: ../data/writing/test.jsonl
+  weights: {corpus: 0.3}
 embedding:
-  source: ../embeddings/explosion.300d.bin
+  source: hf:sentence-transformers/all-MiniLM-L6-v2
+  static: true
   width: 64
-  words: 12000
+  words: 14000
 model:
   type: cnn
   dilations: [1, 2, 4, 8]
   filter_widths: [1]
   filters: 256
   hidden: 256
-  dropout: 0.05
-  spatial_dropout: 0.05
+  dropout: 0.1
+  spatial_dropout: 0.1
 training:
-  epochs: 8
-  patience: 8
-  batch_size: 2048
-  learning_rate: 0.005
-  vector_learning_rate: 0.003
+  epochs: 5
+  patience: 5
+  batch_size: 256
+  learning_rate: 0.003
+  vector_learning_rate: 0.002
   schedule: decay
   balance: 0
-thresholds:       # Chosen on dev: few false alarms for distortions, and few misses for risk.
-  flag: 0.55
-  risk: 0.15
 distillation:
   teacher:
-    embedding: {source: "hf:FacebookAI/roberta-large"}
-    model: {type: transformer, precision: mixed_bfloat16}
-    training: {epochs: 3, batch_size: 64, learning_rate: 2e-5, optimizer: adamw}
-  unlabelled:
-    - ../data/benchmark/train.jsonl
-    - ../data/unlabelled/sentences.txt.gz
-    - ../data/screening/cssrs_users.csv
-    - ../data/screening/dreaddit.csv
-    - ../data/screening/komati.xlsx
-  augmented: 2000000
+    embedding: {source: "hf:FacebookAI/roberta-base"}
+    model: {type: transformer, precision: mixed_bfloat16, frozen_layers: 4}
+    training: {epochs: 1, epoch_size: 84000, batch_size: 48, learning_rate: 5e-5, balance: 0}
+  unlabelled: ../data/bundled/unlabelled.jsonl
+  augmented: 80000
+  unpunctuated: 0.25
+  temperature: 1

@@ -93,7 +93,7 @@ def tiny_encoder(tmp_path_factory):
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(words)]
     folder = tmp_path_factory.mktemp("tiny-bert")
     keras_hub.tokenizers.BertTokenizer(pieces, lowercase=True).save_to_preset(str(folder))
-    sizes = {"num_layers": 1, "num_heads": 2, "hidden_dim": 32, "intermediate_dim": 32}
+    sizes = {"num_layers": 2, "num_heads": 2, "hidden_dim": 32, "intermediate_dim": 320}
     keras_hub.models.BertBackbone(len(pieces), dropout=0, **sizes).save_to_preset(str(folder))
     return f"hf:{folder}"
 
@@ -108,6 +108,16 @@ def trained(tmp_path_factory, request):
     @cache
     def train(kind):
         home, written = tmp_path_factory.mktemp(kind), settings(kind, quantize=kind == "quantized")
+        if kind == "two_stages":
+            training = {"epochs": 20, "patience": 20, "batch_size": 4, "learning_rate": 0.01}
+            source = request.getfixturevalue("tiny_encoder")
+            second = {
+                "source": source,
+                "layers": 2,
+                "training": training,
+                "score": [1e-6, 1 - 1e-6],
+            }
+            written |= {"model": TINY["lstm"], "second_stage": second}
         if kind == "transformer":
             written["embedding"] = {"source": request.getfixturevalue("tiny_encoder")}
             written["training"] |= {"learning_rate": 0.01}

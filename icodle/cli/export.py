@@ -7,14 +7,17 @@ from icodle.errors import IcodleError
 
 def export(model: ModelFolder = None, out: Out = None, overwrite: Overwrite = False) -> None:
     """Copy a model to a folder with its SavedModel: saved_models/NAME by default."""
+    from msgspec.structs import replace
+
     from icodle.experiments.train import (
         DESCRIPTIONS,
         check_destination,
         copy_experiment,
         new_model_folder,
     )
+    from icodle.files import write_json
     from icodle.inference.folder import load
-    from icodle.inference.manifest import FILE
+    from icodle.inference.manifest import FILE, FORMAT_VERSION
     from icodle.training.export import NETWORK_KINDS, add_saved_model
 
     loaded = load(model)
@@ -26,9 +29,10 @@ def export(model: ModelFolder = None, out: Out = None, overwrite: Overwrite = Fa
     # File by file, as the copy may lie inside the model's own folder.
     described = [name for name in DESCRIPTIONS if (loaded.folder / name).is_file()]
     with new_model_folder(folder, overwrite) as new:
-        for name in FILE, *loaded.manifest.files, *described:
+        for name in *loaded.manifest.files, *described:
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(loaded.folder / name, new / name)
+        write_json(new / FILE, replace(loaded.manifest, format_version=FORMAT_VERSION))
         copy_experiment(loaded.folder, new, home=folder)
         add_saved_model(new)
     print(folder)

@@ -26,12 +26,18 @@ def padded_batch(inputs: Sequences, rows: np.ndarray, size: int) -> np.ndarray:
     return inputs.padded(rows, padded_width(inputs.lengths[rows].max()))
 
 
+def padded_batches(inputs: Sequences) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Row numbers, and a batch that begins with those rows."""
+    for rows in inputs.batches(BATCH_TOKENS, padded_width):
+        size = max(1, BATCH_TOKENS // max(1, padded_width(inputs.lengths[rows[0]])))
+        yield rows, padded_batch(inputs, rows, size)
+
+
 def apply(network: keras.Model, inputs: Sequences) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Row numbers and the network's output for them, a batch at a time."""
     network.jit_compile = COMPILES_EACH_SHAPE
-    for rows in inputs.batches(BATCH_TOKENS, padded_width):
-        size = max(1, BATCH_TOKENS // max(1, padded_width(inputs.lengths[rows[0]])))
-        yield rows, network.predict_on_batch(padded_batch(inputs, rows, size))[: len(rows)]
+    for rows, batch in padded_batches(inputs):
+        yield rows, network.predict_on_batch(batch)[: len(rows)]
 
 
 def outputs(network: keras.Model, inputs: Sequences) -> np.ndarray:

@@ -12,7 +12,7 @@ from icodle.embeddings.settings import EmbeddingSettings
 from icodle.embeddings.vectors import Vectors
 from icodle.files import BUNDLED
 from icodle.text.settings import TextSettings
-from icodle.text.vocabulary import PADDING, RESERVED, Vocabulary, shared_terms
+from icodle.text.vocabulary import PADDING, RESERVED, Vocabulary, is_stretched, shared_terms
 
 FILE = "vectors.npy"
 DEFAULT_WIDTH = 100
@@ -50,6 +50,7 @@ def build_table(
     rules = text.rules
     sentences = rules.tokenize(list(texts))
     own = shared_terms(sentences, writers, text.min_count)
+    own = [word for word in own if not is_stretched(word)]
     vectors = _source(embedding, sentences, own, text.min_count)
     frequent = [] if embedding.source == "corpus" else vectors.most_frequent(embedding.words)
     public = [tokens[0] for tokens in rules.tokenize(frequent) if len(tokens) == 1]

@@ -12,10 +12,13 @@ from icodle.errors import IcodleError
 from icodle.experiments.cluster import Cluster, connect, received
 from icodle.experiments.executors import Failure
 from icodle.inference.analysis import Analysis
-from icodle.inference.folder import load
+from icodle.inference.folder import load, read_manifest
 from icodle.inference.model import Model, text_batches
 
-_load_once = lru_cache(maxsize=1)(load)
+
+@lru_cache(maxsize=1)
+def _load_once(folder: Path, first_stage: bool) -> Model:
+    return load(folder).first_stage() if first_stage else load(folder)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -28,10 +31,13 @@ class ClusterModel(Model):
         assert self.folder
         with connect(self.scheduler) as cluster:
             parcel = cluster.send(self.folder)
+            first_stage = read_manifest(self.folder).first_stage != self.manifest.first_stage
             running: deque[Future] = deque()
             for ids, texts in text_batches(as_texts(documents)):
                 # Dask would search a list's every item for tasks.
-                running.append(cluster.submit(_Batch(parcel, ids, texts, explain).analyze))
+                running.append(
+                    cluster.submit(_Batch(parcel, first_stage, ids, texts, explain).analyze)
+                )
                 while len(running) > 2 * cluster.workers():
                     yield from _analyses(cluster, running.popleft())
             while running:
@@ -40,20 +46,22 @@ class ClusterModel(Model):
 
 def on_cluster(model: Model, scheduler: str) -> Model:
     return ClusterModel(
-        model.manifest, model.scorer, model.detector, model.folder, scheduler=scheduler
+        model.manifest, model.scorer, model.folder, model.reader, scheduler=scheduler
     )
 
 
 @dataclass(frozen=True, repr=False)  # Dask logs the repr of a task that fails.
 class _Batch:
     parcel: Path
+    first_stage: bool
     ids: list[str]
     texts: list[str]
     explain: bool
 
     def analyze(self) -> list[Analysis]:
         documents = zip(self.ids, self.texts, strict=True)
-        return list(_load_once(received(self.parcel)).analyze_many(documents, explain=self.explain))
+        model = _load_once(received(self.parcel), self.first_stage)
+        return list(model.analyze_many(documents, explain=self.explain))
 
 
 def _analyses(cluster: Cluster, future: Future) -> list[Analysis]:

@@ -54,7 +54,7 @@ def _effective(experiment: Experiment) -> dict[str, Any]:
 
 def _state(source: str) -> object:
     """What changes when a file or folder does. Vector files are too large to hash each time."""
-    path = BUNDLED if source == "bundled" else Path(source.removeprefix("hf:"))
+    path = BUNDLED if source in ("bundled", "fast") else Path(source.removeprefix("hf:"))
     if (path / manifest.FILE).is_file():
         return sha256(path / manifest.FILE)
     # A parent is a file where the source is a member of a zip.

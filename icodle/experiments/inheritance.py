@@ -8,13 +8,13 @@ from icodle.embeddings.settings import EmbeddingSettings
 from icodle.errors import IcodleError
 from icodle.files import BUNDLED
 
-ADJUSTABLE = ("model.dropout", "model.spatial_dropout", "model.max_norm")
+ADJUSTABLE = ("model.dropout", "model.spatial_dropout", "model.max_norm", "text.min_count")
 """They act only in training, so the same weights fit whatever they are."""
 UNUSED_EMBEDDING = EmbeddingSettings.model_fields.keys() - {"trainable"}
 
 
 def model_folder(source: str) -> Path:
-    return BUNDLED if source == "bundled" else Path(source)
+    return BUNDLED if source in ("bundled", "fast") else Path(source)
 
 
 def inherited(source: str) -> dict[str, Any]:

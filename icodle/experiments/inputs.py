@@ -18,6 +18,7 @@ def sources(experiment: Experiment) -> dict[str, str | tuple[str, ...]]:
         "data.test": data.test,
         "embedding.source": experiment.embedding.source,
         "start_from": experiment.start_from,
+        "second_stage.source": experiment.second_stage and experiment.second_stage.source,
         "distillation.unlabelled": distillation and distillation.unlabelled,
     }
     if distillation and isinstance(distillation.teacher, str):

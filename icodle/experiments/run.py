@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import structs
@@ -13,20 +13,21 @@ from icodle import progress
 from icodle.data.dataset import Dataset, load_dataset
 from icodle.data.labels import NONE, main_class
 from icodle.errors import IcodleError
-from icodle.experiments.inheritance import model_folder
 from icodle.experiments.model_types import fitter
 from icodle.experiments.schema import Experiment
 from icodle.experiments.teachers import taught_task, with_earlier_labels
 from icodle.imports import heavy_imports
 from icodle.inference.folder import load
-from icodle.inference.manifest import Manifest
+from icodle.inference.manifest import Calibration, FirstStage, Manifest, Thresholds
 from icodle.inference.model import Model
+from icodle.inference.reader import Reader, bundled_reader
 from icodle.networks import ARCHITECTURES
 from icodle.scoring import RISK
 from icodle.training.calibration import calibrate, choose_thresholds
 from icodle.training.examples import Examples, make_examples
 from icodle.training.fitted import Fitted, Task
 from icodle.training.reuse import per_dataset
+from icodle.training.settings import ThresholdSettings
 
 if TYPE_CHECKING:
     from icodle.networks.scorers import WordScorer
@@ -55,22 +56,30 @@ def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
     began = time.perf_counter()
     if experiment.distillation:
         task = taught_task(experiment, task, _unit(experiment, dataset), run)
-    fitted = fit(task)
-    if experiment.quantize:
-        sample = task.train.texts[:: 1 + len(task.train) // QUANTIZING_SAMPLE]
-        fitted = replace(fitted, scorer=cast("WordScorer", fitted.scorer).quantized(sample))
+    if experiment.second_stage or experiment.reader:
+        with heavy_imports():
+            from icodle.experiments.stages import fit_stages
+
+        fitted, reader = fit_stages(experiment, task, fit)
+    else:
+        fitted, reader = fit(task), bundled_reader()
     seconds = time.perf_counter() - began
-    model = calibrated_model(experiment, task, fitted)
+    model = calibrated_model(experiment, task, fitted, reader)
     return Run(experiment, dataset, model, fitted, seconds, task.train.unused)
 
 
 def _fitter(experiment: Experiment) -> Callable[[Task], Fitted]:
-    if not experiment.start_from:
-        return fitter(experiment.model)
-    with heavy_imports():
+    fit = fitter(experiment.model)
+    if experiment.start_from:
         from icodle.training.networks import fine_tune
 
-    return partial(fine_tune, folder=model_folder(experiment.start_from))
+        fit = partial(fine_tune, base=load(experiment.start_from))
+    return partial(_quantized, fit) if experiment.quantize else fit
+
+
+def _quantized(fit: Callable[[Task], Fitted], task: Task) -> Fitted:
+    fitted, sample = fit(task), task.train.texts[:: 1 + len(task.train) // QUANTIZING_SAMPLE]
+    return replace(fitted, scorer=cast("WordScorer", fitted.scorer).quantized(sample))
 
 
 def make_task(experiment: Experiment, dataset: Dataset) -> Task:
@@ -113,10 +122,9 @@ def _examples(
     return train, dev
 
 
-def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted) -> Model:
+def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted, reader: Reader) -> Model:
     labels = task.dataset.labels
     risk = "own" if experiment.risk == "learn" else "detector" if labels.are_forms else "none"
-    detector = _bundled() if risk == "detector" else None
     manifest = Manifest(
         name=experiment.name,
         kind=fitted.scorer.kind,
@@ -127,22 +135,26 @@ def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted) -> Mode
         text=experiment.text.model_dump(),
         data=task.dataset.hashes,
     )
-    model = Model(manifest, fitted.scorer, detector.scorer if detector else None)
-    logits = model.logits(task.dev.texts)
-    calibration, _ = calibrate(logits, task.dev)
-    thresholds = choose_thresholds(logits, task.dev, calibration)
-    if experiment.model.type == "majority":
+    model = Model(manifest, fitted.scorer, reader=reader)
+    calibration, thresholds = _calibrated(model, task.dev, experiment.thresholds)
+    if experiment.model.type == "majority" and not experiment.thresholds.flag:
         # A threshold that is chosen for F1 would flag every text, however common "none" is.
         ((commonest, _),) = Counter(map(main_class, task.dataset.train)).most_common(1)
         thresholds = structs.replace(thresholds, flag=float(commonest == NONE), label=0.0)
-    if detector:
-        calibration = structs.replace(calibration, risk=detector.manifest.calibration.risk)
-        thresholds = structs.replace(thresholds, risk=detector.manifest.thresholds.risk)
-    thresholds = structs.replace(thresholds, **experiment.thresholds.model_dump(exclude_none=True))
     manifest = structs.replace(manifest, calibration=calibration, thresholds=thresholds)
+    if experiment.second_stage:
+        first = replace(model, scorer=replace(cast("WordScorer", fitted.scorer), second=None))
+        alone = FirstStage(*_calibrated(first, task.dev, experiment.second_stage.alone))
+        manifest = structs.replace(manifest, first_stage=alone)
     return replace(model, manifest=manifest)
 
 
-@cache
-def _bundled() -> Model:
-    return load()
+def _calibrated(
+    model: Model, dev: Examples, given: ThresholdSettings
+) -> tuple[Calibration, Thresholds]:
+    logits = model.logits(dev.texts)
+    calibration, _ = calibrate(logits, dev)
+    chosen = given.model_dump(exclude_none=True)
+    if model.manifest.risk == "detector" and given.risk:
+        chosen["detector"] = chosen.pop("risk")
+    return calibration, structs.replace(choose_thresholds(logits, dev, calibration), **chosen)

@@ -10,7 +10,13 @@ from icodle.experiments.model_types import MODEL_TYPES
 from icodle.experiments.tuning.settings import SearchSettings
 from icodle.settings import OneOrMore, Settings, Source
 from icodle.text.settings import TextSettings
-from icodle.training.settings import DistillationSettings, ThresholdSettings, TrainingSettings
+from icodle.training.settings import (
+    DistillationSettings,
+    ReaderSettings,
+    SecondStageSettings,
+    ThresholdSettings,
+    TrainingSettings,
+)
 
 if TYPE_CHECKING:
     AnyModel = Any
@@ -35,6 +41,10 @@ class Experiment(Settings):
     """After training, round a CNN to 8 bits, which predicts faster on a CPU."""
     risk: Literal["bundled", "learn"] = "bundled"
     """A model of the ten forms gets the bundled risk detector, or learns from a `risk` column."""
+    second_stage: SecondStageSettings | None = None
+    """A small transformer over the same words, which checks the sentences that are in doubt."""
+    reader: ReaderSettings | None = None
+    """Train a new network to find sentences and risk, in place of the bundled one."""
     compare: dict[str, Annotated[OneOrMore[Any], Field(min_length=1)]] = Field(default_factory=dict)
     """Dotted keys and their values, which `icodle compare` runs in all combinations."""
     tune: dict[str, Any] = Field(default_factory=dict)
@@ -56,6 +66,18 @@ class Experiment(Settings):
         ):
             raise ValueError("needs a CNN over word vectors, with relu and no levels. Remove it")
         return True
+
+    @field_validator("second_stage", "reader")
+    @classmethod
+    def _has_words(cls, section: Any, info: ValidationInfo) -> Any:
+        model, embedding = info.data.get("model"), info.data.get("embedding")
+        if not (section and model and embedding):
+            return section
+        if model.type not in ("cnn", "lstm") or embedding.contextual:
+            raise ValueError("needs a CNN or an LSTM over word vectors. Remove it")
+        if info.field_name == "reader" and info.data.get("risk") != "learn":
+            raise ValueError("needs risk: learn. Add that, or remove it")
+        return section
 
     @property
     def search_folds(self) -> int | None:

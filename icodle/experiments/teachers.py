@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from icodle.experiments.plan import teacher_plan
 from icodle.experiments.schema import Experiment
 from icodle.files import cache_folder, fingerprint, staged
 from icodle.inference.folder import load, read_manifest
-from icodle.inference.model import Model
+from icodle.inference.model import FAST, Model
 from icodle.training.distillation import distil
 from icodle.training.export import save_model
 from icodle.training.fitted import Task
@@ -60,7 +60,8 @@ def taught_task(
             )
         if experiment.risk == "learn" and manifest.risk == "none":
             raise IcodleError(f"{folder}: risk: learn needs a teacher that marks risk.")
-        key, teacher = fingerprint(manifest), cache(lambda: load(folder))
+        key = fingerprint(manifest, settings.teacher == FAST)
+        teacher = cache(partial(load, settings.teacher))
     else:
         own = teacher_plan(experiment).experiment
         # The files' hashes are not enough: a search's folds share them, and an estimator has none.

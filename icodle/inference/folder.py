@@ -13,12 +13,10 @@ import msgspec
 from icodle.errors import IcodleError
 from icodle.files import BUNDLED, sha256
 from icodle.imports import heavy_imports
-from icodle.inference.manifest import FILE, FORMAT_VERSION, Manifest
-from icodle.inference.model import Model
-from icodle.inference.onnx import OnnxScorer
+from icodle.inference import reader
+from icodle.inference.manifest import FILE, FORMAT_VERSION, Manifest, upgraded
+from icodle.inference.model import FAST, Model
 from icodle.scoring import WHICH, Scorer
-
-DETECTOR_FOLDER = "risk"
 
 # By manifest kind: a module and its scorer, imported only when a model needs it.
 SCORERS = {
@@ -31,16 +29,23 @@ SCORERS = {
 
 
 def load(folder: str | os.PathLike[str] | None = None) -> Model:
-    """The model in a folder that `train` wrote, or the bundled one."""
+    """The model in a folder that `train` wrote, or `bundled`, or its first stage, `fast`."""
+    if folder == FAST:
+        return load().first_stage()
     path = BUNDLED if folder in (None, "bundled") else Path(folder or "").expanduser().absolute()
     manifest = read_manifest(path)
     check_files(path, manifest)
+    if path == BUNDLED:
+        # Its reader is every model's, so a copy goes without it, and gets that of its day.
+        own = {k: v for k, v in manifest.files.items() if not k.startswith(reader.FOLDER)}
+        manifest = msgspec.structs.replace(manifest, files=own)
     module, name = SCORERS[manifest.kind]
     with nullcontext() if module in sys.modules else heavy_imports():
         kind = getattr(import_module(module), name)
     try:
         scorer: Scorer = kind.load(path)
-        detector = OnnxScorer.load(path / DETECTOR_FOLDER) if manifest.risk == "detector" else None
+        has_own = f"{reader.FOLDER}/{reader.FILE}" in manifest.files
+        reads = reader.Reader(path / reader.FOLDER) if has_own else reader.bundled_reader()
         labels = scorer.logits(["a"])[:, WHICH].shape[1]
     except (IcodleError, MemoryError):
         raise
@@ -52,8 +57,8 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
     if manifest.kind == "history":
         from icodle.inference.people import HistoryModel
 
-        return HistoryModel(manifest, scorer, detector, path)
-    return Model(manifest, scorer, detector, path)
+        return HistoryModel(manifest, scorer, path, reads)
+    return Model(manifest, scorer, path, reads)
 
 
 def check_files(folder: Path, manifest: Manifest) -> None:
@@ -74,7 +79,7 @@ def read_manifest(folder: Path) -> Manifest:
         version = stored.get("format_version")
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise IcodleError(f"{path}: format version {version} needs a newer icodle. Upgrade it.")
-        manifest = msgspec.convert(stored, Manifest)
+        manifest = upgraded(msgspec.convert(stored, Manifest))
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
         raise _damaged(folder, error) from None
     if not manifest.labels or len({"", "none", *manifest.labels}) != len(manifest.labels) + 2:

@@ -1,24 +1,30 @@
 """A trained model of any kind."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
+from icodle import arrays, stages
 from icodle.data.tables import MOST_CHARACTERS
 from icodle.data.texts import as_texts
 from icodle.errors import IcodleError
+from icodle.forms import are_forms
 from icodle.inference import explanations
 from icodle.inference.analysis import Analysis, Sentence, Word, verdict_fields
 from icodle.inference.manifest import Manifest
-from icodle.inference.pooling import pool_sentences, with_wholes
-from icodle.inference.verdicts import verdicts, with_detector
-from icodle.scoring import Scorer
-from icodle.text.sentences import is_short, sentence_spans, split_sentences
+from icodle.inference.onnx import OnnxScorer
+from icodle.inference.reader import Reader, Reading, bundled_reader
+from icodle.inference.verdicts import Outputs, judge, scores_sentences, verdicts
+from icodle.scoring import FAMILIARITY, RISK, Scorer
+from icodle.text.vocabulary import blocks
 
-BATCH_CHARACTERS = 1_000_000
+FAST = "fast"
+BATCH_CHARACTERS = 250_000
 BATCH_TEXTS = 8_192
 
 
@@ -26,9 +32,9 @@ BATCH_TEXTS = 8_192
 class Model:
     manifest: Manifest
     scorer: Scorer
-    detector: Scorer | None = None
-    """Marks risk, for a model of the ten forms that has not learnt to."""
     folder: Path | None = None
+    reader: Reader = field(default_factory=bundled_reader)
+    """Finds the sentences and, for a model of the ten forms, the risk."""
 
     def __repr__(self) -> str:
         return f"<icodle.Model {self.manifest.name!r}: {', '.join(self.labels)}>"
@@ -41,24 +47,41 @@ class Model:
     def marks_risk(self) -> bool:
         return self.manifest.risk != "none"
 
+    @cached_property
+    def rules(self) -> Manifest:
+        """The manifest, with a threshold for the reader's risk just where that counts."""
+        own, detector = self.manifest, None
+        if own.risk == "detector" or (own.risk == "own" and are_forms(own.labels)):
+            detector = own.thresholds.detector or self.reader.limits.risk
+        return structs.replace(own, thresholds=structs.replace(own.thresholds, detector=detector))
+
+    def first_stage(self) -> "Model":
+        """A model of two stages without its second, which is far quicker and less often right."""
+        alone = self.manifest.first_stage
+        assert alone and isinstance(self.scorer, OnnxScorer)
+        files = {k: v for k, v in self.manifest.files.items() if not k.startswith(stages.FOLDER)}
+        changes = structs.asdict(alone) | {"name": FAST, "first_stage": None, "files": files}
+        scorer = OnnxScorer(self.scorer.folder, second_stage=False)
+        return replace(self, manifest=structs.replace(self.manifest, **changes), scorer=scorer)
+
     def logits(self, texts: Sequence[str]) -> np.ndarray:
         """The uncalibrated matrix of `icodle.scoring`, with each text taken whole."""
         if not texts:
             return np.empty((0, len(self.labels) + 3), np.float32)
-        own = self.scorer.logits(texts)
-        return with_detector(np, own, self.detector.logits(texts)) if self.detector else own
+        logits = self.scorer.logits(texts)
+        if self.manifest.risk == "detector":
+            found = self.reader.findings(texts)
+            logits[:, RISK], logits[:, FAMILIARITY] = found.risk, found.familiarity(arrays)
+        return logits
 
     def predict(self, texts: Iterable[str]) -> dict[str, np.ndarray]:
-        """Classify each text whole. The arrays are named as in the SavedModel."""
-        return self._named(verdicts(np, self.logits(_checked(texts)), self.manifest))
+        """`analyze`'s verdict on each text, as arrays that are named as in the SavedModel."""
+        each = [self._predict(block) for block in blocks(_checked(texts))]
+        outputs = {name: np.concatenate([block[name] for block in each]) for name in each[0]}
+        names = np.array([*self.labels, ""])
+        return outputs | {"label": names[outputs["label"]], "labels": names[:-1]}
 
-    def judge(self, texts: Iterable[str]) -> dict[str, np.ndarray]:
-        """Like `predict`, but a sentence model reads a long text by sentence, as `analyze` does."""
-        texts = _checked(texts)
-        pieces = [[t] if self._takes_whole(t) else split_sentences(t) for t in texts]
-        logits = self.logits([piece for each in pieces for piece in each])
-        pooled = pool_sentences(logits, np.array(list(map(len, pieces)), int), self.manifest)
-        return self._named(verdicts(np, pooled, self.manifest))
+    judge = predict
 
     def analyze(self, text: str, *, id: str | None = None, explain: bool = False) -> Analysis:
         """A verdict on the text and on each of its sentences."""
@@ -67,7 +90,7 @@ class Model:
     def analyze_many(
         self, documents: Iterable[str | tuple[str, str]], *, explain: bool = False
     ) -> Iterator[Analysis]:
-        """Stream over texts, or (id, text) pairs, in level memory."""
+        """Stream over texts, or (id, text) pairs, in constant memory."""
         for ids, texts in text_batches(as_texts(documents)):
             yield from self._analyze(ids, _checked(texts), explain)
 
@@ -75,38 +98,37 @@ class Model:
         """The words behind the text's likeliest label, weightiest first."""
         return explanations.explain(self.scorer.logits, self.manifest, _checked([text])[0])
 
-    def _takes_whole(self, text: str) -> bool:
-        return self.manifest.unit != "sentence" or is_short(text)
+    def _predict(self, texts: Sequence[str]) -> Outputs:
+        if not texts or (self.manifest.unit != "sentence" and not self.marks_risk):
+            return verdicts(arrays, self.logits(texts), self.rules, None)
+        reading = self.reader.read(texts)
+        sentences = self._sentences(reading) if scores_sentences(self.manifest) else None
+        return self._texts(reading, sentences)
 
-    def _named(self, outputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-        names = np.array([*self.labels, ""])
-        return outputs | {"label": names[outputs["label"]], "labels": names[:-1]}
+    def _sentences(self, reading: Reading) -> Outputs:
+        logits = self.scorer.logits(reading.clean_sentences)
+        return verdicts(arrays, logits, self.rules, reading.findings)
+
+    def _texts(self, reading: Reading, sentences: Outputs | None) -> Outputs:
+        counts, whole = reading.sentences.counts, partial(self.scorer.logits, reading.texts)
+        return judge(arrays, self.rules, counts, reading.findings, sentences, whole)
 
     def _analyze(self, ids: list[str | None], texts: list[str], explain: bool) -> list[Analysis]:
-        spans = [sentence_spans(text) or [(0, 0)] for text in texts]
-        counts = np.array(list(map(len, spans)))
-        pieces = [text[s:e] for text, each in zip(texts, spans, strict=True) for s, e in each]
-        several = np.flatnonzero(counts > 1)
-        whole = [i for i in several.tolist() if self._takes_whole(texts[i])]
-        logits = self.logits(pieces + [texts[i] for i in whole])
-        own, pooled = with_wholes(
-            logits[: len(pieces)], counts, whole, logits[len(pieces) :], self.manifest
-        )
-        outputs = verdicts(np, np.vstack([own, pooled[several]]), self.manifest)
-        fields = verdict_fields(outputs, self.labels)
-        sentences = list(map(Sentence, *fields, *zip(*chain(*spans), strict=True), pieces))
+        reading = self.reader.read(texts)
+        outputs, counts = self._sentences(reading), reading.sentences.counts
+        starts, ends = reading.spans()
+        owners = np.repeat(np.arange(len(texts)), counts).tolist()
+        pieces = [texts[n][start:end] for n, start, end in zip(owners, starts, ends, strict=True)]
+        sentences = list(map(Sentence, *verdict_fields(outputs, self.labels), starts, ends, pieces))
         for sentence in sentences if explain else ():
             if sentence.flagged:
                 sentence.words = explanations.explain(
                     self.scorer.logits, self.manifest, sentence.text, sentence.start
                 )
-        ends = np.cumsum(counts)
-        bounds = pairwise([0, *ends.tolist()])
-        parts = [sentences[start:end] if pieces[start] else [] for start, end in bounds]
-        # A text of one sentence has that sentence's verdict.
-        rows = np.where(counts > 1, len(pieces) + np.cumsum(counts > 1), ends) - 1
-        chosen = rows.tolist()
-        return list(map(Analysis, *(map(each.__getitem__, chosen) for each in fields), ids, parts))
+        bounds = pairwise([0, *np.cumsum(counts).tolist()])
+        parts = [sentences[first:last] if pieces[first] else [] for first, last in bounds]
+        fields = verdict_fields(self._texts(reading, outputs), self.labels)
+        return list(map(Analysis, *fields, ids, parts))
 
 
 def _checked(texts: Iterable[str]) -> list[str]:

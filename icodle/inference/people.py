@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from icodle import arrays
 from icodle.data.people import SEPARATOR, split_posts
 from icodle.inference.analysis import Analysis, Sentence, verdict_fields
 from icodle.inference.model import Model
-from icodle.inference.verdicts import verdicts, with_detector
+from icodle.inference.verdicts import verdicts
 
 
 class Post(Sentence):
@@ -23,9 +24,8 @@ class HistoryModel(Model):
     def _analyze(self, ids: list[str | None], texts: list[str], explain: bool) -> list[Analysis]:
         scorer: Any = self.scorer
         logits, attention = scorer.attend(texts)
-        if self.detector:
-            logits = with_detector(np, logits, self.detector.logits(texts))
-        fields = zip(*verdict_fields(verdicts(np, logits, self.manifest), self.labels), strict=True)
+        outputs = verdicts(arrays, logits, self.rules, self.reader.findings(texts))
+        fields = zip(*verdict_fields(outputs, self.labels), strict=True)
         return [
             Analysis(*verdict, name, list(self._posts(text, weights)) if text.strip() else [])  # type: ignore[call-arg]
             for name, text, weights, verdict in zip(ids, texts, attention, fields, strict=True)
@@ -34,7 +34,7 @@ class HistoryModel(Model):
     def _posts(self, history: str, weights: np.ndarray) -> Iterator[Post]:
         posts = split_posts(history)
         starts = accumulate((len(post) + len(SEPARATOR) for post in posts), initial=0)
-        alone = verdicts(np, self.logits(posts), self.manifest)
+        alone = self._predict(posts)
         alone["flagged"][:], alone["label"][:] = False, len(self.labels)
         shares = weights.astype(float).round(6).tolist()
         fields = zip(*verdict_fields(alone, self.labels), strict=True)

@@ -29,7 +29,7 @@ class DistortionScores:
 
     def transform(self, texts: Sequence[str]) -> np.ndarray:
         """(texts, 1 + forms): the probability of any form, and of each."""
-        outputs = self.model.judge(texts)
+        outputs = self.model.predict(texts)
         score = outputs["score"][:, None]
         return np.hstack([score, score * outputs["probabilities"]])
 

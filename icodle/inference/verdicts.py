@@ -1,18 +1,17 @@
-"""From logits to verdicts.
+"""From logits to verdicts, for sentences and for texts.
 
-`xp` is numpy, or keras.ops inside the SavedModel, so that both apply the very same rules.
+`xp` is `icodle.arrays`, or its twin inside the SavedModel, so that both apply the very same rules.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from icodle.inference.manifest import Manifest, Platt
+from icodle.inference.reader import Findings, log_odds
 from icodle.scoring import ANY, FAMILIARITY, RISK, WHICH
 
-
-def with_detector(xp: Any, own: Any, detector: Any) -> Any:
-    """A scorer's matrix, with risk and familiarity taken from the risk detector's."""
-    columns = [own[:, ANY:RISK], detector[:, RISK : RISK + 1], own[:, WHICH]]
-    return xp.concatenate([*columns, detector[:, FAMILIARITY:]], axis=1)
+Outputs = dict[str, Any]
+"""`label` is a position in the labels, or one past them for no label."""
 
 
 def probability(xp: Any, logit: Any, platt: Platt) -> Any:
@@ -24,22 +23,77 @@ def softmax(xp: Any, logits: Any) -> Any:
     return powers / xp.sum(powers, axis=1, keepdims=True)
 
 
-def verdicts(xp: Any, logits: Any, manifest: Manifest) -> dict[str, Any]:
-    """The model's outputs. `label` is a position in the labels, or one past them for no label."""
+def verdicts(xp: Any, logits: Any, manifest: Manifest, findings: Findings | None) -> Outputs:
+    """For texts that were each scored whole. `findings` are the reader's, of the same texts."""
     calibration, thresholds = manifest.calibration, manifest.thresholds
-    readable = logits[:, FAMILIARITY] >= thresholds.familiarity
+    familiarity = logits[:, FAMILIARITY]
+    if findings and manifest.risk == "detector":
+        familiarity = findings.familiarity(xp)
     if manifest.has_none:
+        readable = familiarity >= thresholds.familiarity
         score = xp.where(readable, probability(xp, logits[:, ANY], calibration.score), 0.0)
     else:
-        score = xp.ones_like(logits[:, ANY])
-    if manifest.risk == "none":
-        risk = xp.zeros_like(readable)
-    else:
+        readable, score = familiarity >= 0, xp.ones_like(familiarity)
+    risk = xp.zeros_like(readable)
+    if manifest.risk == "own":
         likely = probability(xp, logits[:, RISK], calibration.risk) >= thresholds.risk
-        risk = likely & (logits[:, FAMILIARITY] > 0)
-    flagged = (score >= thresholds.flag) & readable & ~risk
+        risk = likely & (familiarity > 0)
+    if findings and thresholds.detector is not None:
+        risk |= (findings.risk >= log_odds(thresholds.detector)) & (findings.known > 0)
     probabilities = softmax(xp, logits[:, WHICH] / calibration.temperature)
-    named = flagged & (xp.max(probabilities, axis=1) >= thresholds.label)
+    return _named(xp, manifest, score, readable, risk, probabilities)
+
+
+def judge(
+    xp: Any,
+    manifest: Manifest,
+    counts: Any,
+    findings: Findings,
+    sentences: Outputs | None,
+    whole_logits: Callable[[], Any],
+) -> Outputs:
+    """For texts of `counts` sentences, whose verdicts are needed where `scores_sentences`."""
+    if sentences and manifest.unit == "sentence":
+        return _pooled(xp, manifest, sentences, counts)
+    whole = verdicts(xp, whole_logits(), manifest, findings.pooled(xp, counts))
+    risk = (
+        whole["risk"] | _any(xp, sentences["risk"], counts)
+        if sentences and manifest.risk == "own"
+        else whole["risk"]
+    )
+    return _named(xp, manifest, whole["score"], whole["readable"], risk, whole["probabilities"])
+
+
+def scores_sentences(manifest: Manifest) -> bool:
+    """Whether a text's verdict depends on those of its sentences."""
+    return manifest.unit == "sentence" or manifest.risk == "own"
+
+
+def _pooled(xp: Any, manifest: Manifest, sentences: Outputs, counts: Any) -> Outputs:
+    """The score is the chance that any sentence above the threshold is right, or else the highest.
+
+    So a text without risk is flagged just if a sentence is, and never for its length alone.
+    """
+    score = sentences["score"]
+    wrong = xp.where(score >= manifest.thresholds.flag, xp.maximum(1 - score, 1e-30), 1.0)
+    any_right = 1 - xp.exp(xp.run_sum(xp.log(wrong), counts))
+    weights = (score * xp.floats(sentences["readable"]) + 1e-6)[:, None] ** 2
+    mixed = xp.run_sum(weights * sentences["probabilities"], counts) / xp.run_sum(weights, counts)
+    readable, risk = (_any(xp, sentences[name], counts) for name in ("readable", "risk"))
+    return _named(
+        xp, manifest, xp.maximum(any_right, xp.run_max(score, counts)), readable, risk, mixed
+    )
+
+
+def _any(xp: Any, flags: Any, counts: Any) -> Any:
+    return xp.run_max(xp.integers(flags), counts) > 0
+
+
+def _named(
+    xp: Any, manifest: Manifest, score: Any, readable: Any, risk: Any, probabilities: Any
+) -> Outputs:
+    flagged = (score >= manifest.thresholds.flag) & readable & ~risk
+    named = flagged & (xp.max(probabilities, axis=1) >= manifest.thresholds.label)
     return {
         "score": score,
         "flagged": flagged,

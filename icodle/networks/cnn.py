@@ -26,17 +26,26 @@ class CnnSettings(NetworkSettings):
     dropout: Rate = 0.3
 
 
-def encode(vectors: "KerasTensor", mask: "KerasTensor", settings: CnnSettings) -> "KerasTensor":
-    """(batch, tokens, width) and its mask -> (batch, (1 + levels) * widths * filters)."""
+def token_maps(vectors: "KerasTensor", mask: "KerasTensor", settings: CnnSettings) -> "KerasTensor":
+    """(batch, tokens, width) and its mask -> (batch, tokens, widths * filters)."""
     from keras import layers, ops
 
-    from icodle.networks.layers import Convolution, Halve
+    from icodle.networks.layers import Convolution
 
     vectors = layers.SpatialDropout1D(settings.spatial_dropout)(vectors)
     for dilation in settings.dilations:
         vectors += ops.relu(Convolution(vectors.shape[-1], 3, dilation)(vectors, mask))
     each = [Convolution(settings.filters, width)(vectors, mask) for width in settings.filter_widths]
-    maps = ops.concatenate(each, axis=2)
+    return ops.concatenate(each, axis=2)
+
+
+def encode(vectors: "KerasTensor", mask: "KerasTensor", settings: CnnSettings) -> "KerasTensor":
+    """(batch, tokens, width) and its mask -> (batch, (1 + levels) * widths * filters)."""
+    from keras import ops
+
+    from icodle.networks.layers import Convolution, Halve
+
+    maps = token_maps(vectors, mask, settings)
     pooled = [ops.max(maps, axis=1)]
     for _ in range(settings.levels):
         maps, mask = ops.relu(Halve()(maps)), Halve()(mask)

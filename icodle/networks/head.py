@@ -9,7 +9,7 @@ import numpy as np
 from keras import layers
 
 from icodle.files import write_json
-from icodle.networks import ARCHITECTURES, NETWORK_TYPES
+from icodle.networks import ARCHITECTURES, NETWORK_TYPES, cnn
 from icodle.networks.layers import Mask
 from icodle.networks.settings import NetworkSettings
 
@@ -17,10 +17,14 @@ SHAPE_FILE, WEIGHTS_FILE = "network.json", "weights.npz"
 
 
 def features(
-    vectors: keras.KerasTensor, mask: keras.KerasTensor, settings: NetworkSettings
+    vectors: keras.KerasTensor,
+    mask: keras.KerasTensor,
+    settings: NetworkSettings,
+    per_token: bool = False,
 ) -> keras.KerasTensor:
-    """(batch, tokens, width) and (batch, tokens, 1) -> (batch, features)."""
-    pooled = ARCHITECTURES[type(settings)](vectors, mask, settings)
+    """(batch, tokens, width) and (batch, tokens, 1) -> (batch, features), or those of each token."""
+    encode = cnn.token_maps if per_token else ARCHITECTURES[type(settings)]
+    pooled = encode(vectors, mask, settings)  # type: ignore[arg-type]
     pooled = layers.Dropout(settings.dropout)(layers.Activation(settings.activation)(pooled))
     return layers.Dense(settings.hidden, settings.activation)(pooled) if settings.hidden else pooled
 
@@ -46,12 +50,20 @@ class Head:
         """The architecture's own output, after the activation."""
         return next(each for each in self.network.layers if type(each) is layers.Activation).output
 
+    @property
+    def per_token(self) -> bool:
+        """Whether it is a CNN that gives logits for each token, and pools nothing."""
+        return len(self.network.output_shape) == 3
+
     @classmethod
-    def new(cls, settings: NetworkSettings, width: int, labels: int) -> "Head":
+    def new(
+        cls, settings: NetworkSettings, width: int, labels: int, per_token: bool = False
+    ) -> "Head":
         inputs = [keras.Input((None, width)), keras.Input((None, 1))]
         cap = keras.constraints.MaxNorm(settings.max_norm) if settings.max_norm else None
         output = layers.Dense(2 + labels, kernel_constraint=cap)
-        return cls(settings, keras.Model(inputs, output(features(inputs[0], inputs[1], settings))))
+        logits = output(features(inputs[0], inputs[1], settings, per_token))
+        return cls(settings, keras.Model(inputs, logits))
 
     def over_ids(self, ids: keras.KerasTensor, vectors: keras.KerasTensor) -> keras.KerasTensor:
         return self.network([vectors, Mask()(ids)])
@@ -69,10 +81,10 @@ class Head:
         np.savez(folder / WEIGHTS_FILE, *self.network.get_weights())
 
     @classmethod
-    def load(cls, folder: Path) -> "Head":
+    def load(cls, folder: Path, per_token: bool = False) -> "Head":
         shape = json.loads((folder / SHAPE_FILE).read_bytes())
         kind = NETWORK_TYPES[shape["settings"]["type"]]
-        head = cls.new(kind(**shape["settings"]), shape["width"], shape["labels"])
+        head = cls.new(kind(**shape["settings"]), shape["width"], shape["labels"], per_token)
         with np.load(folder / WEIGHTS_FILE) as weights:
             head.network.set_weights(list(weights.values()))
         return replace(head, steps=Steps(**shape["steps"])) if shape.get("steps") else head

@@ -26,9 +26,9 @@ def _rows(table: Any, ids: Any) -> Any:
 class Lookup(keras.layers.Layer):
     """(batch, tokens) ids -> (batch, tokens, width) rows of a table."""
 
-    def __init__(self, matrix: np.ndarray, *, trainable: bool = False) -> None:
+    def __init__(self, matrix: np.ndarray, *, trainable: bool = False, name: str = TABLE) -> None:
         super().__init__(trainable=trainable)
-        self.table = self.add_weight(matrix.shape, "zeros", name=TABLE, trainable=trainable)
+        self.table = self.add_weight(matrix.shape, "zeros", name=name, trainable=trainable)
         self.table.assign(matrix)
 
     def compute_output_shape(self, shape: tuple) -> tuple:
@@ -40,16 +40,26 @@ class Lookup(keras.layers.Layer):
         return vectors * ops.cast(ids > 0, vectors.dtype)[..., None] if self.trainable else vectors
 
 
+def side_by_side(lookups: list[Lookup], ids: list) -> Any:
+    return ops.concatenate([lookup(each) for lookup, each in zip(lookups, ids, strict=True)], -1)
+
+
 class Mask(keras.layers.Layer):
     """(batch, tokens) -> (batch, tokens, 1): one where the input is not zero.
 
-    The first position always counts, so that an empty text has something to pool.
+    Before pooling, the first position always counts, so that an empty text has something to pool.
     """
+
+    def __init__(self, *, pooled: bool = True) -> None:
+        super().__init__()
+        self.pooled = pooled
 
     def compute_output_shape(self, shape: tuple) -> tuple:
         return (*shape, 1)
 
     def call(self, present: Any) -> Any:
+        if not self.pooled:
+            return ops.expand_dims(ops.cast(ops.not_equal(present, 0), "float32"), 2)
         rest = ops.cast(ops.not_equal(present[:, 1:], 0), "float32")
         return ops.pad(rest, [[0, 0], [1, 0]], constant_values=1.0)[..., None]
 
@@ -119,18 +129,23 @@ class Reverse(keras.layers.Layer):
         return ops.take(ops.reshape(vectors, (-1, width)), positions, axis=0)
 
 
-class Familiarity(keras.layers.Layer):
-    """(batch, tokens) ids -> (batch, 1): the share of the words that the vocabulary has.
+def word_counts(vocabulary: Vocabulary) -> np.ndarray:
+    """(ids, 2): what each adds to a text's known words, and to all its words.
 
     Words of up to three letters count half, since many of them are words in other languages too.
     """
+    known = np.array([bool(is_word(w)) * (1 if len(w) > 3 else 0.5) for w in vocabulary.words])
+    known[: len(RESERVED)] = 0
+    every = known + (np.arange(len(known)) == UNKNOWN_WORD)
+    return np.column_stack([known, every]).astype(np.float32)
+
+
+class Familiarity(keras.layers.Layer):
+    """(batch, tokens) ids -> (batch, 1): the share of the words that the vocabulary has."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
-        known = np.array([bool(is_word(w)) * (1 if len(w) > 3 else 0.5) for w in vocabulary.words])
-        known[: len(RESERVED)] = 0
-        every = known + (np.arange(len(known)) == UNKNOWN_WORD)
-        self.counts = Lookup(np.column_stack([known, every]).astype(np.float32))
+        self.counts = Lookup(word_counts(vocabulary))
         self.built = True
 
     def compute_output_shape(self, shape: tuple) -> tuple:

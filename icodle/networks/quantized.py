@@ -4,6 +4,7 @@ Each value is a whole number times a power of two, and every sum fits a float32.
 floats, and ONNX Runtime, in integers, give the very same result.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,10 +12,9 @@ import keras
 import numpy as np
 from keras import ops
 
-from icodle.embeddings.backend import outputs
+from icodle.embeddings.backend import COMPILES_EACH_SHAPE
 from icodle.networks.head import Head, Steps
-from icodle.networks.layers import Convolution, Lookup, Mask
-from icodle.text.sequences import Sequences
+from icodle.networks.layers import Convolution, Lookup, Mask, side_by_side
 
 NAME = "quantized"
 MOST = 255
@@ -52,47 +52,68 @@ class Filters:
 
 
 class QuantizedCnn(keras.layers.Layer):
-    """(batch, tokens) ids -> (batch, features): what `cnn.encode` and its ReLU give, rounded."""
+    """(batch, tokens) ids into each table -> what the head's CNN and its ReLU give, rounded.
 
-    def __init__(self, matrix: np.ndarray, head: Head) -> None:
+    A token's vector is its rows of the tables, side by side.
+    """
+
+    def __init__(self, matrices: Sequence[np.ndarray], head: Head) -> None:
         super().__init__(name=NAME)
         assert head.steps
+        self.per_token = head.per_token
         given, self.steps = np.array(head.steps.vectors), np.array(head.steps.features)
-        self.table = np.round(matrix / given).clip(-ZERO, MOST - ZERO)
+        edges = np.cumsum([matrix.shape[1] for matrix in matrices])[:-1]
+        self.tables = [
+            np.round(matrix / steps).clip(-ZERO, MOST - ZERO)
+            for matrix, steps in zip(matrices, np.split(given, edges), strict=True)
+        ]
         context, last = _convolutions(head)
         self.context = [Filters.of(layer, given, given) for layer in context]
         self.last = [
             Filters.of(layer, given, wanted)
             for layer, wanted in zip(last, np.split(self.steps, len(last)), strict=True)
         ]
-        self._lookup, self._mask = Lookup(self.table), Mask()
+        self._lookups = [Lookup(table) for table in self.tables]
+        self._mask = Mask(pooled=not self.per_token)
         self._context = [filters.layer() for filters in self.context]
         self._last = [filters.layer() for filters in self.last]
         self.built = True
 
-    def compute_output_shape(self, shape: tuple) -> tuple:
-        return (shape[0], len(self.steps))
+    def compute_output_shape(self, shapes: list) -> tuple:
+        return (*shapes[0][: 1 + self.per_token], len(self.steps))
 
-    def call(self, ids: Any) -> Any:
-        vectors, mask = self._lookup(ids), self._mask(ids)
+    def call(self, ids: list) -> Any:
+        vectors, mask = side_by_side(self._lookups, ids), self._mask(ids[0])
         for layer in self._context:
             vectors = ops.minimum(vectors + ops.round(ops.relu(layer(vectors, mask))), MOST - ZERO)
-        pooled = ops.concatenate([ops.max(layer(vectors, mask), 1) for layer in self._last], 1)
-        return ops.clip(ops.round(pooled), 0, MOST) * self.steps.astype(np.float32)
+        maps = [layer(vectors, mask) for layer in self._last]
+        features = ops.concatenate(maps if self.per_token else [ops.max(m, 1) for m in maps], -1)
+        return ops.clip(ops.round(features), 0, MOST) * self.steps.astype(np.float32)
 
 
-def measure_steps(matrix: np.ndarray, head: Head, sample: Sequences) -> Steps:
-    """The finest steps at which 8 bits hold the values that a sample of token ids gives."""
+def quantized_logits(matrices: Sequence[np.ndarray], head: Head, ids: list) -> Any:
+    top = keras.Model(head.pooled, head.network.output)
+    return top(QuantizedCnn(matrices, head)(ids))
+
+
+def measure_steps(
+    matrices: Sequence[np.ndarray], head: Head, sample: Iterable[list[np.ndarray]]
+) -> Steps:
+    """The finest steps at which 8 bits hold the values that some batches of ids give."""
     vectors = _convolutions(head)[1][0].input[0]
-    maxima = ops.concatenate([ops.max(vectors, axis=1), head.pooled], axis=1)
-    ids = keras.Input((None,), dtype="int32")
-    probe = keras.Model(head.network.input, maxima)([Lookup(matrix)(ids), Mask()(ids)])
-    seen = outputs(keras.Model(ids, probe), sample).max(axis=0)
-    highest, features = np.split(seen, [matrix.shape[1]])
-    highest = np.maximum(highest, matrix.max(axis=0))
+    features = ops.max(head.pooled, axis=1) if head.per_token else head.pooled
+    maxima = keras.Model(head.network.input, ops.concatenate([ops.max(vectors, 1), features], 1))
+    ids = [keras.Input((None,), dtype="int32") for _ in matrices]
+    inputs = [side_by_side(list(map(Lookup, matrices)), ids), Mask()(ids[0])]
+    probe = keras.Model(ids, maxima(inputs))
+    probe.jit_compile = COMPILES_EACH_SHAPE
+    seen = np.max([probe.predict_on_batch(batch).max(axis=0) for batch in sample], axis=0)
+    highest, features = np.split(seen, [vectors.shape[-1]])
+    highest = np.maximum(highest, np.hstack([matrix.max(axis=0) for matrix in matrices]))
+    lowest = np.hstack([matrix.min(axis=0) for matrix in matrices])
     return Steps(
-        np.maximum(highest / (MOST - ZERO), -matrix.min(axis=0) / ZERO).tolist(),
-        # A filter that the sample hardly woke may yet rise as high as the others.
+        np.maximum(highest / (MOST - ZERO), -lowest / ZERO).tolist(),
+        # A filter that was rarely active on the sample may yet rise as high as the others.
         (features.clip(max(np.median(features) / 2, 1e-3)) / MOST).tolist(),
     )
 

@@ -9,12 +9,14 @@ from typing import ClassVar
 import keras
 import numpy as np
 
-from icodle.embeddings.backend import outputs
+from icodle import arrays, stages
+from icodle.embeddings.backend import outputs, padded_batches
 from icodle.embeddings.encoder import Encoder
 from icodle.embeddings.table import WordTable
 from icodle.networks.head import Head
 from icodle.networks.layers import Familiarity, Lookup
-from icodle.networks.quantized import QuantizedCnn, measure_steps
+from icodle.networks.quantized import measure_steps, quantized_logits
+from icodle.networks.second_stage import SecondStage
 from icodle.scoring import assume_familiar
 
 
@@ -25,34 +27,45 @@ class WordScorer:
     kind: ClassVar[str] = "words"
     table: WordTable
     head: Head
+    second: SecondStage | None = None
 
     @cached_property
     def network(self) -> keras.Model:
-        """Token ids -> a scorer's whole matrix."""
+        """Token ids -> a scorer's whole matrix, by the first stage."""
         ids = keras.Input((None,), dtype="int32")
         if self.head.steps:
-            top = keras.Model(self.head.pooled, self.head.network.output)
-            logits = top(QuantizedCnn(self.table.matrix, self.head)(ids))
+            logits = quantized_logits([self.table.matrix], self.head, [ids])
         else:
             logits = self.head.over_ids(ids, Lookup(self.table.matrix)(ids))
         familiarity = Familiarity(self.table.vocabulary)(ids)
         return keras.Model(ids, keras.layers.Concatenate()([logits, familiarity]))
 
     def logits(self, texts: Sequence[str]) -> np.ndarray:
-        return outputs(self.network, self.table.vocabulary.encode(texts))
+        ids = self.table.vocabulary.encode(texts)
+        logits = outputs(self.network, ids)
+        if self.second:
+            rows = self.second.doubt.rows(arrays, logits, ids.lengths)
+            second = outputs(self.second.network, ids.select(rows))
+            logits[rows] = self.second.doubt.blend(arrays, logits[rows], second)
+        return logits
 
     def quantized(self, sample: Sequence[str]) -> "WordScorer":
         """This CNN in 8 bits, with room for the values that texts like these give."""
-        steps = measure_steps(self.table.matrix, self.head, self.table.vocabulary.encode(sample))
+        batches = ([ids] for _, ids in padded_batches(self.table.vocabulary.encode(sample)))
+        steps = measure_steps([self.table.matrix], self.head, batches)
         return replace(self, head=replace(self.head, steps=steps))
 
     def save(self, folder: Path) -> None:
         self.table.save(folder)
         self.head.save(folder)
+        if self.second:
+            self.second.save(folder / stages.FOLDER)
 
     @classmethod
     def load(cls, folder: Path) -> "WordScorer":
-        return cls(WordTable.load(folder), Head.load(folder))
+        home = folder / stages.FOLDER
+        second = SecondStage.load(home) if (home / stages.FILE).exists() else None
+        return cls(WordTable.load(folder), Head.load(folder), second)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,38 +6,73 @@ works on the texts' bytes, and makes an object only for each distinct chunk.
 
 from collections.abc import Sequence
 from string import ascii_letters, digits
+from typing import Any
 
 import numpy as np
 
+from icodle import arrays
 from icodle.text.rules import PLAIN_MARKS
 
 END_OF_TEXT = "\0"
+LONGEST_CHUNK = 100
+"""In bytes. Sentences end only between chunks, so a longer one could make a sentence endless."""
 
 _SPACE, _LETTER, _MARK, _OTHER = 0b00, 0b01, 0b10, 0b11
 """Two bytes in a row are in one chunk where their kinds share a bit."""
 _KIND_OF = (
-    dict.fromkeys(b" \n", _SPACE)
+    dict.fromkeys(b" \n\f", _SPACE)
     | dict.fromkeys((ascii_letters + digits).encode(), _LETTER)
     | dict.fromkeys(PLAIN_MARKS.encode(), _MARK)
 )
-_KINDS = bytes(_KIND_OF.get(byte, _OTHER) for byte in range(256))
+KINDS = bytes(_KIND_OF.get(byte, _OTHER) for byte in range(256))
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2 ** 64 over the golden ratio.
 
 
-def cut(texts: Sequence[str], *, lowercase: bool) -> tuple[list[bytes], np.ndarray]:
-    """Chunks in UTF-8, few of them alike, and which of them the texts consist of, in order.
+def joint(ends: int) -> str:
+    return f"\n{END_OF_TEXT * ends} \n"
 
-    END_OF_TEXT follows each text as a chunk of its own.
-    """
-    joined = f" {END_OF_TEXT} ".join([*texts, " " * 8])
-    data = b" " + joined.encode(errors="surrogatepass")
-    if data.count(END_OF_TEXT.encode()) != len(texts):
-        return cut([text.replace(END_OF_TEXT, " ") for text in texts], lowercase=lowercase)
-    data = data.lower() if lowercase else data
-    kinds = np.frombuffer(data.translate(_KINDS), np.uint8)
-    apart = kinds[:-1] & kinds[1:] == 0
-    starts = np.flatnonzero(apart & (kinds[1:] != _SPACE)) + 1
-    ends = np.flatnonzero(apart & (kinds[:-1] != _SPACE)) + 1
+
+def join(texts: Sequence[str], ends: int = 1) -> str:
+    """Each text on a line of its own, and then a chunk of that many END_OF_TEXT."""
+    joined = joint(ends).join([*texts, " " * 8])
+    if joined.count(END_OF_TEXT) != ends * len(texts):
+        return join([text.replace(END_OF_TEXT, " ") for text in texts], ends)
+    return "\n" + joined
+
+
+def kinds_of(data: bytes) -> np.ndarray:
+    return np.frombuffer(data.translate(KINDS), np.uint8)
+
+
+def bounds(xp: Any, kinds: Any) -> tuple[Any, Any]:
+    """Where each chunk starts and ends, given the kind of each byte of joined texts."""
+    apart = (kinds[:-1] & kinds[1:]) == 0
+    starts = xp.flatnonzero(apart & (kinds[1:] != _SPACE)) + 1
+    return starts, xp.flatnonzero(apart & (kinds[:-1] != _SPACE)) + 1
+
+
+def shortened(xp: Any, data: Any, starts: Any, ends: Any) -> tuple[Any, Any]:
+    """The bounds, with each long chunk cut into pieces between its characters."""
+    pieces = (ends - starts - 1) // LONGEST_CHUNK + 1
+    if xp is arrays and not (pieces > 1).any():
+        return starts, ends
+    cuts = xp.repeat(starts - LONGEST_CHUNK * (xp.cumsum(pieces) - pieces), pieces)
+    cuts += LONGEST_CHUNK * xp.arange(xp.size(cuts))
+    starts, ends = cuts, xp.minimum(cuts + LONGEST_CHUNK, xp.repeat(ends, pieces))
+    for _ in range(3):
+        starts += xp.integers(continues(xp.take(data, starts)))
+        ends += xp.integers(continues(xp.take(data, ends)))
+    kept = xp.flatnonzero(starts < ends)
+    return xp.take(starts, kept), xp.take(ends, kept)
+
+
+def continues(data: Any) -> Any:
+    """Whether each byte of UTF-8 is a later one of its character."""
+    return (data >= 0x80) & (data < 0xC0)
+
+
+def distinct(data: bytes, starts: np.ndarray, ends: np.ndarray) -> tuple[list[bytes], np.ndarray]:
+    """Chunks, few of them alike, and which of them stands at each place."""
     chosen, positions = _nearly_unique(_keys(data, starts, ends - starts))
     spans = zip(starts[chosen].tolist(), ends[chosen].tolist(), strict=True)
     return [data[start:end] for start, end in spans], positions

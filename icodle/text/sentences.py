@@ -1,135 +1,120 @@
-"""Sentence boundaries, in text as people type it.
+"""From chunks to sentences, given what the reader's network says of each token.
 
-sentencex knows abbreviations and quotations. Lines and missing spaces are handled here.
+Texts lie end to end, each followed by a chunk of GAP padding tokens. Every function takes `xp`, so
+that the SavedModel runs this very code.
 """
 
-import re
-from collections.abc import Iterator
-from itertools import pairwise
+from typing import Any, NamedTuple
 
-import sentencex
+import numpy as np
+
+from icodle.text.chunks import continues
+from icodle.text.cleaning import PARAGRAPH
 
 MOST_WORDS = 64
-"""A sentence model takes a text of up to this many words whole."""
-LONGEST_SENTENCE = 10_000
-"""In characters. A network's memory grows with the length of what it is given."""
+"""A sentence model learns from a row of up to this many words whole."""
+LONGEST_SENTENCE = 120
+"""In chunks, which are mostly words and marks. A longer one is cut."""
+GAP = 8
+"""The network's widest dilation, so that it never sees from one text into the next."""
 
-Span = tuple[int, int]
+_CASES, _GAPS, _RUNS = 3, 4, 6
+SHAPES = 1 + _CASES * _GAPS * _RUNS
+_SHORT_RUN, _LONG_RUN = 24, 60
+_SURE = 2.0
+"""An end with this logit stands even beside a likelier one."""
+_CASE_OF = np.array([bytes([b]).islower() + 2 * bytes([b]).isupper() for b in range(256)])
+_IS_STOP = np.array([byte in b".!?" for byte in range(256)])
 
-_BREAKS = "\n\r\x0b\x0c\x85\u2028\u2029"
-_PLAIN_SENTENCE = re.compile(r"[A-Za-z][A-Za-z0-9 ,;:'’()-]*+(?<! )[.!?]?")
-_BREAK = re.compile(f"[{_BREAKS}]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_BULLET = re.compile(r"\s*(?:[-*+•–—>#]+\s|[•⁃▪◦]|\w{1,2}[.)]\s|\[[ x]\])")
-_FINISHED = re.compile(r"[.!?…][\"'”’)]*\s*$")
-_UNFINISHED = re.compile(r"\b(?:a|an|the|and|or|but|of|my|your|their|our|because|than|I)\s*$")
-_OPENER = re.compile(
-    r"(?:The|An?|My|Our|It|He|She|We|They|You|This|That|There|No|Nobody|Nothing|Every\w*|And|But"
-    r"|So|Then|Now|Today|Why|What|How|When|If|Maybe)\b"
-)
-_LIST_MARKER = re.compile(r"[•⁃]? ?\d{1,2}[.)]")
-# sentencex takes these words for abbreviations (Me. is Maine), and reads on past `??` and emoji.
-_MISSED_END = re.compile(
-    r"\.(?:(?<=\b(?:me|no|ok|id|mo|ma)\.)|(?<=\b(?:ill|may|fed|art|con)\.)|(?<=\bmiss\.)"
-    r"|(?<=[a-z]['’][stmd]\.)|(?<=[a-z]['’](?:ll|re)\.)|(?<=[a-z] [iu]\.))(?=\s+[^\W\d])"
-    r"|[!?](?<=[!?]{2})(?=\s+\w)"
-    r"|[…\u2600-\u27bf\ufe0f\U0001f300-\U0001faff](?<![.!?] .)(?<!^.)(?=\s+[A-Z][a-z])"
-)
-_GLUE = re.compile(r"[.!?][A-Za-z]")
-_CHUNK_WITH_STOP = re.compile(r"(?<!\S)\S{2,80}?[.!?][A-Za-z]\S*")
-_GLUED_STOP = re.compile(r"(?<=[a-z]{2})[.!?](?=[A-Za-z])|(?<=[A-Z]{3})[.!?](?=[A-Za-z])")
-_ADDRESS_OR_TITLE = re.compile(
-    r"[@/\\]|^www\.|\.(?:com|org|net|edu|gov|io|co|uk|txt|pdf|docx?|xlsx?|csv|jpe?g|png|js|py)\b"
-    r"|^(?:mrs?|ms|dr|st|prof|ph|vs)\.",
-    re.IGNORECASE,
-)
+
+class Chunks(NamedTuple):
+    starts: Any
+    ends: Any
+    """In bytes."""
+    counts: Any
+    """How many tokens each has."""
+    closes_text: Any
+    closes_paragraph: Any
+    shapes: Any
+    """What the token rules drop, or the network is too narrow to see, as a number below SHAPES."""
+
+
+class Sentences(NamedTuple):
+    counts: Any
+    """How many each text has. One with no words has one, which is empty."""
+    starts: Any
+    ends: Any
+    """In bytes."""
+    tokens: Any
+    """How many each has, with the gap that follows a text's last."""
+    closes_text: Any
 
 
 def is_short(text: str) -> bool:
     return len(text) <= 2 * MOST_WORDS or len(text.split(None, MOST_WORDS)) <= MOST_WORDS
 
 
-def sentence_spans(text: str) -> list[Span]:
-    """Each sentence's start and end in code points. Only white space lies between them."""
-    if len(text) <= LONGEST_SENTENCE and _PLAIN_SENTENCE.fullmatch(text):
-        return [(0, len(text))]
-    text = _SURROGATE.sub("\ufffd", text)
-    cuts = {0, len(text), *(end.end() for end in _MISSED_END.finditer(text))}
-    if _GLUE.search(text):
-        cuts.update(_glued_stops(text))
-    if _BREAK.search(text):
-        cuts.update(_line_ends(text))
-        text = _BREAK.sub(" ", text)
-    blocks = pairwise(sorted(cuts))
-    return [span for start, end in blocks for span in _in_windows(text, start, end)]
+def describe(xp: Any, data: Any, starts: Any, ends: Any, counts: Any) -> Chunks:
+    """A shape holds a chunk's letter case, the space after it, and how far apart the stops are."""
+    first = xp.integers(xp.take(data, starts))
+    closes_text = first == 0
+    breaks = _count_after(xp, starts, xp.flatnonzero(data == ord("\n")))
+    breaks += 2 * _count_after(xp, starts, xp.flatnonzero(data == ord(PARAGRAPH)))
+    gap = xp.integers(_next(xp, starts) != ends) + xp.minimum(breaks, 2)
+    gap = xp.where(_next(xp, closes_text), _GAPS - 1, gap)
+    closes_paragraph = gap == _GAPS - 1
+
+    is_stop = xp.take(_IS_STOP, first)
+    last_of_run = xp.flatnonzero(is_stop | closes_paragraph | closes_text)
+    lengths = _lengths(xp, last_of_run)
+    run = xp.integers(lengths > _SHORT_RUN) + xp.integers(lengths > _LONG_RUN)
+    run = xp.repeat(2 * run + xp.integers(xp.take(is_stop, last_of_run)), lengths)
+    shapes = (run * _GAPS + gap) * _CASES + xp.take(_CASE_OF, first)
+    shapes = xp.where(closes_text, 0, shapes + 1)
+    return Chunks(starts, ends, counts, closes_text, closes_paragraph, shapes)
 
 
-def split_sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]
+def find_sentences(xp: Any, chunks: Chunks, end_logits: Any, threshold: float) -> Sentences:
+    """`end_logits` has, for each token, whether a sentence ends with it."""
+    token_ends = xp.cumsum(chunks.counts)
+    logits = xp.take(end_logits, xp.maximum(token_ends - 1, 0))
+    rival = xp.maximum(_next(xp, logits), xp.concatenate([logits[:1], logits[:-1]]))
+    likely = (logits >= threshold) & (logits >= xp.minimum(rival, _SURE))
+    # The chunk that closes a text belongs to its last sentence, so that no text has none.
+    may_end = (chunks.counts > 0) & ~_next(xp, chunks.closes_text)
+    ends = (likely | chunks.closes_paragraph) & may_end | chunks.closes_text
 
+    lengths = _lengths(xp, xp.flatnonzero(ends))
+    position = xp.arange(xp.size(ends)) + 1 - xp.repeat(xp.cumsum(lengths) - lengths, lengths)
+    last = xp.flatnonzero(ends | (position % LONGEST_SENTENCE == 0) & may_end)
 
-def _in_windows(text: str, start: int, end: int) -> list[Span]:
-    """sentencex takes quadratic time over open quotation marks, so it is given a part at a time."""
-    spans: list[Span] = []
-    while (stop := start + LONGEST_SENTENCE) < end:
-        stop = text.rfind(" ", stop - 100, stop) + 1 or stop
-        found = _segment(text[start:stop], start)
-        start = found.pop()[0] if len(found) > 1 else stop
-        spans += found
-    return spans + _segment(text[start:end], start)
-
-
-def _segment(block: str, offset: int) -> list[Span]:
-    spans: list[Span] = []
-    end, numbered = 0, False
-    for piece in sentencex.segment("en", block):
-        if sentence := piece.strip():
-            start = block.index(sentence, end)
-            end = start + len(sentence)
-            spans.append((spans.pop()[0] if numbered else offset + start, offset + end))
-            numbered = not numbered and bool(_LIST_MARKER.fullmatch(sentence))
-    return spans
-
-
-def _glued_stops(text: str) -> Iterator[int]:
-    """Where a sentence follows a full stop with no space: `i failed.nobody cares`."""
-    for chunk in _CHUNK_WITH_STOP.finditer(text):
-        if not _ADDRESS_OR_TITLE.search(chunk[0]):
-            yield from (chunk.start() + stop.end() for stop in _GLUED_STOP.finditer(chunk[0]))
-
-
-def _line_ends(text: str) -> Iterator[int]:
-    """The line breaks that the writer meant, and not those of a hard-wrapped paragraph."""
-    position = 0
-    paragraph: list[str] = []
-    for line in [*text.splitlines(keepends=True), ""]:
-        if line.strip():
-            paragraph.append(line)
-            continue
-        for own, wrapped in zip(paragraph, _wrapped(paragraph), strict=True):
-            position += len(own)
-            if not wrapped:
-                yield position
-        position += len(line)
-        paragraph = []
-
-
-def _wrapped(paragraph: list[str]) -> Iterator[bool]:
-    """For each line, whether it may run on into the next."""
-    if not paragraph:
-        return
-    lines = [line.rstrip() for line in paragraph]
-    width = max(map(len, lines))
-    capitalised = lines[0].lstrip()[0].isupper()
-    punctuated = bool(_FINISHED.search(lines[-1][-8:])) or any(
-        ". " in line.lstrip()[4:] for line in lines
+    first, closes_text = last + 1 - _lengths(xp, last), xp.take(chunks.closes_text, last)
+    starts = xp.take(chunks.starts, first)
+    last_word = xp.maximum(last - xp.integers(closes_text), first)
+    is_empty = xp.take(chunks.closes_text, first)
+    return Sentences(
+        counts=_lengths(xp, xp.flatnonzero(closes_text)),
+        starts=starts,
+        ends=xp.where(is_empty, starts, xp.take(chunks.ends, last_word)),
+        tokens=_lengths(xp, xp.take(token_ends, last) - 1),
+        closes_text=closes_text,
     )
-    for line, following in pairwise(lines):
-        word = following.split(None, 1)[0]
-        # Short lines of about one length are more often a list than a wrapped paragraph.
-        full = 50 <= width <= 120 and len(line) + len(word) + 1 >= width
-        runs_on = punctuated and (full or (capitalised and word[0].islower()))
-        runs_on &= not _OPENER.match(word)
-        hangs = (line.endswith(",") and word[0].islower()) or bool(_UNFINISHED.search(line[-12:]))
-        yield (runs_on or hangs) and not _BULLET.match(following) and line.lstrip()[0] != "#"
-    yield False
+
+
+def code_points(xp: Any, data: Any, offsets: Any) -> Any:
+    """Offsets into UTF-8, in characters."""
+    return offsets - xp.searchsorted(xp.flatnonzero(continues(data)), offsets)
+
+
+def _next(xp: Any, values: Any) -> Any:
+    return xp.concatenate([values[1:], values[-1:]])
+
+
+def _lengths(xp: Any, lasts: Any) -> Any:
+    """Of the runs that end at these positions."""
+    return xp.concatenate([lasts[:1] + 1, lasts[1:] - lasts[:-1]])
+
+
+def _count_after(xp: Any, starts: Any, offsets: Any) -> Any:
+    """How many of the offsets lie between each chunk's start and the next one's."""
+    return xp.bincount(xp.searchsorted(starts, offsets), minlength=xp.size(starts) + 1)[1:]

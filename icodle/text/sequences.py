@@ -26,6 +26,9 @@ class Sequences:
         for start, length in zip(self.starts, self.lengths, strict=True):
             yield self.values[start : start + length]
 
+    def select(self, rows: np.ndarray) -> "Sequences":
+        return Sequences(self.values, self.starts[rows], self.lengths[rows])
+
     def joined(self, rows: np.ndarray) -> np.ndarray:
         """The values of these rows, end to end."""
         lengths = self.lengths[rows]

@@ -15,6 +15,12 @@ _COMMON, _CANDIDATES = 80, 12_000
 """The commonest words are never swapped, and rare ones are never swapped in."""
 _JOINTS = ("", "", "but", "and", "so", "because", "though")
 _MARKS = ".,!?;:\"'()"
+_PUNCTUATION = re.compile(r'[.!?,;:…"“”()]')
+
+
+def unpunctuated(text: str) -> str:
+    """As dictation gives it."""
+    return " ".join(_PUNCTUATION.sub(" ", text.lower()).split())
 
 
 def neighbours(table: WordTable) -> dict[str, list[str]]:

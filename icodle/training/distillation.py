@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +13,17 @@ from icodle.data.documents import read_passages
 from icodle.data.duplicates import plain
 from icodle.files import cache_folder, fingerprint, staged
 from icodle.inference.model import Model
+from icodle.inference.reader import split_sentences
 from icodle.inference.verdicts import softmax
 from icodle.scoring import ANY, RISK, WHICH
-from icodle.text.sentences import is_short, split_sentences
-from icodle.training.augmentation import augment, neighbours
+from icodle.text.sentences import is_short
+from icodle.training.augmentation import augment, neighbours, unpunctuated
 from icodle.training.examples import WHICH_WEIGHT, Examples
 from icodle.training.fitted import Task
 from icodle.training.settings import DistillationSettings
 from icodle.training.tables import word_table
 
-_BLOCK = 200_000
+_BLOCK = 5_000
 _CERTAIN = 20.0
 _LEAST_WHICH_WEIGHT = 0.1
 
@@ -33,7 +35,8 @@ def distil(
     texts, writers = student_texts(task, settings, unit)
     progress.note(f"The teacher scores {len(texts):,} texts.")
     logits = _scores(texts, teacher, key)
-    return replace(task, train=taught(task.train, texts, writers, logits, settings.temperature))
+    examples = taught(task.train, texts, writers, logits, settings.temperature)
+    return replace(task, train=_with_unpunctuated(examples, settings.unpunctuated))
 
 
 def student_texts(
@@ -42,7 +45,7 @@ def student_texts(
     """The labelled, unlabelled and altered texts, with none from dev or test, and their writers."""
     labelled = task.train
     held_out = [row.text for row in (*task.dataset.dev, *task.dataset.test)]
-    seen = {plain(piece) for text in held_out for piece in (text, *split_sentences(text))}
+    seen = set(map(plain, chain(held_out, *split_sentences(held_out))))
     found = {t: by for t, by in _unlabelled(settings.unlabelled, unit) if plain(t) not in seen}
     texts, writers = [*labelled.texts, *found], [*labelled.writers, *found.values()]
     if settings.augmented:
@@ -56,17 +59,27 @@ def student_texts(
 def taught(
     labelled: Examples, texts: list[str], writers: list[str], logits: np.ndarray, temperature: float
 ) -> Examples:
-    """The texts with the teacher's targets, and then the labelled ones again with their own."""
+    """The texts with the teacher's targets. The labelled ones, which come first, add their own."""
     soft = logits / temperature
     targets = np.hstack([expit(soft[:, :2]), softmax(np, soft[:, 2:])])
     weights = np.ones((len(texts), 3), np.float32) * labelled.weights.any(axis=0)
     weights[:, WHICH_WEIGHT] = expit(logits[:, ANY]).clip(_LEAST_WHICH_WEIGHT)
-    return Examples(
-        texts + labelled.texts,
-        writers,
-        np.vstack([targets, labelled.targets]),
-        np.vstack([weights, labelled.weights]),
-        labelled.unused,
+    own = slice(len(labelled))
+    weights[own] += labelled.weights
+    shares = labelled.weights / weights[own].clip(1e-9)
+    by_column = shares[:, np.arange(targets.shape[1]).clip(max=WHICH_WEIGHT)]
+    targets[own] += by_column * (labelled.targets - targets[own])
+    return Examples(texts, writers, targets, weights, labelled.unused)
+
+
+def _with_unpunctuated(examples: Examples, share: float) -> Examples:
+    """The teacher has read the marks, so it knows what a copy without them means."""
+    rows = np.flatnonzero(np.random.default_rng(0).random(len(examples)) < share)
+    return replace(
+        examples,
+        texts=[*examples.texts, *(unpunctuated(examples.texts[row]) for row in rows)],
+        targets=np.vstack([examples.targets, examples.targets[rows]]),
+        weights=np.vstack([examples.weights, examples.weights[rows]]),
     )
 
 
@@ -75,21 +88,26 @@ def _unlabelled(sources: Sequence[str], unit: str) -> Iterator[tuple[str, str]]:
     for source in sources:
         for _, text, writer in read_passages(Path(source)):
             whole = unit != "sentence" or is_short(text)
-            pieces = [text] if whole else filter(is_short, split_sentences(text))
+            pieces = [text] if whole else filter(is_short, split_sentences([text])[0])
             yield from ((piece, writer or text) for piece in pieces)
 
 
 def _scores(texts: list[str], teacher: Callable[[], Model], key: str) -> np.ndarray:
-    """Calibrated logits, cached a block at a time so that an interrupted run goes on."""
-    blocks = []
-    for start in progress.track(range(0, len(texts), _BLOCK), "Teacher"):
-        block = texts[start : start + _BLOCK]
-        path = cache_folder("scores") / f"{fingerprint(key, block)}.npy"
-        if not path.exists():
-            with staged(path) as new:
-                np.save(new, _calibrated(teacher(), block).astype(np.float16))
-        blocks.append(np.load(path))
-    return np.vstack(blocks, dtype=np.float32)
+    """Calibrated logits, cached by each text's hash so that a run that stops or changes goes on."""
+    folder, known = cache_folder("scores") / key, {}
+    for path in folder.glob("*.npz"):
+        with np.load(path) as stored:
+            known.update(zip(stored["hashes"].tolist(), stored["logits"], strict=True))
+    hashes = list(map(fingerprint, texts))
+    new = {each: text for each, text in zip(hashes, texts, strict=True) if each not in known}
+    waiting = list(new)
+    for start in progress.track(range(0, len(waiting), _BLOCK), "Teacher"):
+        block = waiting[start : start + _BLOCK]
+        logits = _calibrated(teacher(), [new[each] for each in block]).astype(np.float16)
+        with staged(folder / f"{fingerprint(block)}.npz") as path:
+            np.savez(path, hashes=block, logits=logits)
+        known.update(zip(block, logits, strict=True))
+    return np.array([known[each] for each in hashes], np.float32)
 
 
 def _calibrated(teacher: Model, texts: list[str]) -> np.ndarray:

@@ -7,8 +7,9 @@ import numpy as np
 
 from icodle.data.labels import NONE, LabelSet
 from icodle.data.rows import Row
+from icodle.inference.reader import split_sentences
 from icodle.scoring import ANY, RISK
-from icodle.text.sentences import is_short, split_sentences
+from icodle.text.sentences import is_short
 
 VOTES_SHARE = 0.6
 """How much of a target comes from the raters' votes, and not from the row's own labels."""
@@ -69,7 +70,7 @@ def _pieces(row: Row) -> Iterator[str]:
     if is_short(row.text):
         yield row.text
     elif not (row.labels or row.risk):
-        yield from split_sentences(row.text)
+        yield from split_sentences([row.text])[0]
     elif row.span:
         yield row.text[slice(*row.span)]
 

@@ -9,13 +9,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from icodle import stages
 from icodle.errors import IcodleError
-from icodle.files import sha256, write_json
+from icodle.files import checksums, write_json
 from icodle.imports import heavy_imports
 from icodle.inference import manifest as manifests
 from icodle.inference import onnx
-from icodle.inference.folder import DETECTOR_FOLDER, read_manifest
+from icodle.inference.folder import load
 from icodle.inference.model import Model
+from icodle.inference.reader import bundled_reader
 
 SAVED_MODEL = "1"
 NETWORK_KINDS = ("words", "encoder")
@@ -26,22 +28,29 @@ def save_model(model: Model, folder: Path, *, saved_model: bool = True) -> None:
     """Fill a new folder with all that `icodle.load` needs."""
     folder.mkdir(exist_ok=True)
     model.scorer.save(folder)
-    if model.detector:
-        (folder / DETECTOR_FOLDER).mkdir()
-        model.detector.save(folder / DETECTOR_FOLDER)
     kind = model.manifest.kind
     if kind == "words" and not (folder / onnx.FILE).exists():
         _on_tensorflow("onnx", folder)
-    paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    files = {path.relative_to(folder).as_posix(): sha256(path) for path in paths}
+    if model.reader is not bundled_reader():
+        model.reader.save(folder)
+    files = checksums(folder)
     versions = {each.name: each.version for name in _LIBRARIES for each in distributions(name=name)}
-    write_json(folder / manifests.FILE, replace(model.manifest, files=files, versions=versions))
+    write_json(
+        folder / manifests.FILE,
+        replace(
+            model.manifest, format_version=manifests.FORMAT_VERSION, files=files, versions=versions
+        ),
+    )
     if saved_model and kind in NETWORK_KINDS:
         add_saved_model(folder)
 
 
 def add_saved_model(folder: Path) -> None:
     _on_tensorflow("saved_model", folder)
+
+
+def add_reader_onnx(folder: Path) -> None:
+    _on_tensorflow("reader", folder)
 
 
 def _on_tensorflow(job: str, folder: Path) -> None:
@@ -58,10 +67,21 @@ def _on_tensorflow(job: str, folder: Path) -> None:
 
 
 def _write_onnx(folder: Path) -> None:
+    from icodle.networks.head import WEIGHTS_FILE
     from icodle.networks.scorers import WordScorer
     from icodle.training.onnx import to_onnx
 
-    (folder / onnx.FILE).write_bytes(to_onnx(WordScorer.load(folder)))
+    scorer, home = WordScorer.load(folder), folder / stages.FOLDER
+    (folder / onnx.FILE).write_bytes(to_onnx(scorer.network))
+    if scorer.second:
+        (home / onnx.FILE).write_bytes(to_onnx(scorer.second.network, home / WEIGHTS_FILE))
+
+
+def _write_reader_onnx(folder: Path) -> None:
+    from icodle.networks.reader import ReaderNetwork
+    from icodle.training.onnx import to_onnx
+
+    (folder / onnx.FILE).write_bytes(to_onnx(ReaderNetwork.load(folder).network))
 
 
 def _write_saved_model(folder: Path) -> None:
@@ -71,10 +91,9 @@ def _write_saved_model(folder: Path) -> None:
     from icodle.training.graph import Classifier
 
     tf.get_logger().setLevel("ERROR")
-    manifest = read_manifest(folder)
-    scorer = WordScorer.load(folder) if manifest.kind == "words" else EncoderScorer.load(folder)
-    detector = WordScorer.load(folder / DETECTOR_FOLDER) if manifest.risk == "detector" else None
-    module = Classifier(manifest, scorer, detector)
+    model = load(folder)
+    scorer = model.scorer if isinstance(model.scorer, EncoderScorer) else WordScorer.load(folder)
+    module = Classifier(model.rules, scorer, model.reader)
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     try:
         tf.saved_model.save(module, str(folder / SAVED_MODEL), module.serve, options)
@@ -82,7 +101,7 @@ def _write_saved_model(folder: Path) -> None:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder)) from None
 
 
-_JOBS = {"onnx": _write_onnx, "saved_model": _write_saved_model}
+_JOBS = {"onnx": _write_onnx, "reader": _write_reader_onnx, "saved_model": _write_saved_model}
 
 if __name__ == "__main__":
     _on_tensorflow(sys.argv[1], Path(sys.argv[2]))

@@ -54,11 +54,20 @@ def loss(packed: Any, logits: Any) -> Any:
 
 
 def like_length_batches(
-    lengths: np.ndarray, size: int, rng: np.random.Generator
+    lengths: np.ndarray, size: int, rng: np.random.Generator, most_tokens: float = math.inf
 ) -> list[np.ndarray]:
-    """Shuffled batches that need little padding. Noise in the lengths changes them each epoch."""
+    """Shuffled batches that need little padding. Noise in the lengths changes them each epoch.
+
+    A batch of over `most_tokens` is divided.
+    """
     order = np.argsort(lengths * rng.uniform(0.85, 1.15, len(lengths)))
-    batches = np.split(order, range(size, len(order), size))
+    batches = [
+        part
+        for rows in np.split(order, range(size, len(order), size))
+        for part in np.array_split(
+            rows, min(len(rows), 1 + int(len(rows) * lengths[rows].max() / most_tokens))
+        )
+    ]
     return [batches[position] for position in rng.permutation(len(batches))]
 
 
@@ -79,6 +88,7 @@ def fit(
     seed: int,
     *,
     pretrained: bool = False,
+    most_tokens: float = math.inf,
 ) -> list[Epoch]:
     """Train the network, and leave it with the weights of its best epoch on dev data."""
     examples = train.examples.balanced(settings.balance)
@@ -101,7 +111,9 @@ def fit(
         drawn = np.arange(size)
         if size < len(examples):
             drawn = np.argsort(rng.random(len(examples)) / chances)[:size]
-        chosen = like_length_batches(train.inputs.lengths[drawn], settings.batch_size, rng)
+        chosen = like_length_batches(
+            train.inputs.lengths[drawn], settings.batch_size, rng, most_tokens
+        )
         for positions in progress.track(chosen, f"Epoch {number}"):
             rows = drawn[positions]
             batch = padded_batch(train.inputs, rows, settings.batch_size)

@@ -14,6 +14,7 @@ from icodle.embeddings.encoder import Encoder, fetch_encoder
 from icodle.embeddings.table import WordTable
 from icodle.errors import IcodleError
 from icodle.inference.folder import load
+from icodle.inference.model import FAST
 from icodle.networks.history import HistoryScorer, over_ids, token_ids
 from icodle.networks.layers import Lookup
 from icodle.networks.transformer import TransformerSettings
@@ -90,7 +91,7 @@ def pseudo_targets(posts: list[str], confidence: float) -> tuple[np.ndarray, Cou
 
     A post counts only if the model is sure either way. Words of risk are never a distortion.
     """
-    outputs = load().judge(posts)
+    outputs = load(FAST).predict(posts)
     score, usable = outputs["score"], outputs["readable"] & ~outputs["risk"]
     distorted = usable & (score >= confidence) & (outputs["label"] != "")
     known = distorted | (usable & (1 - score >= confidence))

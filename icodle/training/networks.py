@@ -1,26 +1,37 @@
 """Fitting a CNN, an LSTM or a transformer."""
 
+import math
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from dataclasses import replace
+from typing import Any, cast
 
 import keras
 import numpy as np
+from msgspec import structs
 
 from icodle.data.dataset import Dataset
+from icodle.embeddings.backend import ON_TENSORFLOW
 from icodle.embeddings.encoder import fetch_encoder, open_encoder
 from icodle.embeddings.table import WordTable
-from icodle.inference.folder import load
 from icodle.inference.manifest import Calibration
+from icodle.inference.model import Model
+from icodle.inference.onnx import OnnxScorer
 from icodle.networks.head import Head
 from icodle.networks.layers import Lookup
 from icodle.networks.scorers import EncoderScorer, WordScorer
+from icodle.networks.second_stage import SecondStage
 from icodle.text.rules import TokenRules
 from icodle.text.sequences import Sequences
 from icodle.text.vocabulary import Vocabulary
 from icodle.training import fitting
 from icodle.training.fitted import Epoch, Fitted, Task
 from icodle.training.reuse import per_dataset
+from icodle.training.second_stage import train_further
 from icodle.training.tables import word_table
+
+_SECOND_STAGE_SLOWER = 30
+_ENCODER_TOKENS = 4_096 if ON_TENSORFLOW else math.inf
+"""In one step. RoBERTa-base's gradients take about 1 MB a token. Other backends fix the steps."""
 
 
 def fit_network(task: Task) -> Fitted:
@@ -39,13 +50,13 @@ def fit_network(task: Task) -> Fitted:
     return Fitted(*_fit_words(table, head, task), coverage)
 
 
-def fine_tune(task: Task, folder: Path) -> Fitted:
+def fine_tune(task: Task, base: Model) -> Fitted:
     """Go on from a trained word network, with its vocabulary and architecture."""
-    manifest = load(folder).manifest  # Loading refuses one whose labels do not fit its weights.
+    assert base.folder and isinstance(base.scorer, OnnxScorer)
     fitting.start(task.seed)
-    base = WordScorer.load(folder)
-    head = Head.new(task.model, base.table.matrix.shape[1], task.labels)
-    *body, kernel, bias = base.head.network.get_weights()
+    manifest, start = base.manifest, WordScorer.load(base.folder)
+    head = Head.new(task.model, start.table.matrix.shape[1], task.labels)
+    *body, kernel, bias = start.head.network.get_weights()
     kernel, bias = _calibrated(kernel, bias, manifest.calibration)
     *_, new_kernel, new_bias = head.network.get_weights()
     names = task.dataset.labels.names
@@ -55,7 +66,27 @@ def fine_tune(task: Task, folder: Path) -> Fitted:
         new = [0, 1, *(2 + names.index(name) for name in shared)]
         new_kernel[:, new], new_bias[new] = kernel[:, old], bias[old]
     head.network.set_weights([*body, new_kernel, new_bias])
-    return Fitted(*_fit_words(base.table, head, task, pretrained=len(shared) == len(names)))
+    scorer, history = _fit_words(start.table, head, task, pretrained=len(shared) == len(names))
+    if start.second and base.scorer.doubt and names == manifest.labels:
+        scorer = replace(scorer, second=_fine_tuned(start.second, base, task))
+    return Fitted(scorer, history)
+
+
+def _fine_tuned(stage: SecondStage, base: Model, task: Task) -> SecondStage:
+    """Like the first stage, it starts with the calibration built in."""
+    calibration = base.manifest.calibration
+    *body, kernel, bias = stage.network.get_weights()
+    stage.network.set_weights([*body, *_calibrated(kernel, bias, calibration)])
+    doubt = structs.replace(
+        stage.doubt,
+        score=tuple(map(calibration.score.log_odds, stage.doubt.score)),
+        risk=tuple(map(calibration.risk.log_odds, stage.doubt.risk)),
+    )
+    rate = (task.training.learning_rate or 0.001) / _SECOND_STAGE_SLOWER
+    slower = {"optimizer": "adam", "learning_rate": rate, "vector_learning_rate": 0}
+    training = task.training.model_copy(update=slower)
+    vocabulary = cast(OnnxScorer, base.scorer).vocabulary
+    return train_further(replace(stage, doubt=doubt), vocabulary, task, training, pretrained=True)
 
 
 def _calibrated(
@@ -78,7 +109,9 @@ def _fit_words(
     vectors = keras.ops.concatenate([lookup(ids) for lookup in lookups], axis=-1)
     network = keras.Model(ids, head.over_ids(ids, vectors))
     known = task.dataset, table.vocabulary.rules, tuple(table.vocabulary.words)
-    history = _fit(network, lambda texts: _token_ids(*known, tuple(texts)), task, pretrained)
+    history = _fit(
+        network, lambda texts: _token_ids(*known, tuple(texts)), task, pretrained=pretrained
+    )
     matrix = np.hstack([lookup.get_weights()[0] for lookup in lookups])
     return WordScorer(WordTable(table.vocabulary, matrix), head), history
 
@@ -98,14 +131,16 @@ def _fine_tune_encoder(task: Task) -> Fitted:
         for layer in encoder.backbone.layers:
             layer.trainable = layer in trained
     scorer = EncoderScorer(encoder, Head.new(task.model, encoder.width, task.labels))
-    return Fitted(scorer, _fit(scorer.network, encoder.encode, task), 1.0)
+    return Fitted(
+        scorer, _fit(scorer.network, encoder.encode, task, most_tokens=_ENCODER_TOKENS), 1.0
+    )
 
 
 def _fit(
     network: keras.Model,
     encode: Callable[[Sequence[str]], Sequences],
     task: Task,
-    pretrained: bool = False,
+    **options: Any,
 ) -> list[Epoch]:
     train, dev = (fitting.Feed(encode(each.texts), each) for each in (task.train, task.dev))
-    return fitting.fit(network, train, dev, task.training, task.seed, pretrained=pretrained)
+    return fitting.fit(network, train, dev, task.training, task.seed, **options)

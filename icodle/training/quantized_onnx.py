@@ -1,5 +1,6 @@
 """The ONNX twin of `QuantizedCnn.call`, in bytes. tf2onnx could only give it in floats."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,8 +32,8 @@ class _Nodes:
         return name
 
 
-def nodes(cnn: QuantizedCnn, ids: str, features: str) -> list[onnx.NodeProto]:
-    """From the tensor named `ids` to the one named `features`."""
+def nodes(cnn: QuantizedCnn, ids: list[str], features: str) -> list[onnx.NodeProto]:
+    """From the tensors named in `ids` to the one named `features`."""
     add = _Nodes()
 
     def turned(tensor: str) -> str:
@@ -63,9 +64,11 @@ def nodes(cnn: QuantizedCnn, ids: str, features: str) -> list[onnx.NodeProto]:
         )
         return add("ReduceMax", add("DequantizeLinear", turned(fewer), _ONE), axes=[1], keepdims=0)
 
-    # As in `Mask`, the first position always counts.
-    rest = add("Slice", ids, np.array([1]), np.array([np.iinfo(np.int64).max]), np.array([1]))
-    present = add("Pad", rest, np.array([0, 1, 0, 0]), np.int32(1))
+    present = ids[0]
+    if not cnn.per_token:
+        # As in `Mask`, the first position always counts.
+        rest = add("Slice", present, *np.array([[1], [np.iinfo(np.int64).max], [1]]))
+        present = add("Pad", rest, np.array([0, 1, 0, 0]), np.int32(1))
     mask = add(
         "Cast",
         add("Mul", add("Min", present, np.int32(1)), np.int32(MOST)),
@@ -73,12 +76,14 @@ def nodes(cnn: QuantizedCnn, ids: str, features: str) -> list[onnx.NodeProto]:
     )
     mask = add("Unsqueeze", mask, np.array([2]))
 
-    vectors = add("Gather", (cnn.table + ZERO).astype(np.uint8), ids)
+    tables = [(table + ZERO).astype(np.uint8) for table in cnn.tables]
+    vectors = add("Concat", *map(partial(add, "Gather"), tables, ids), axis=2)
     for filters in cnn.context:
         old = add("DequantizeLinear", vectors, _ONE, _ZERO)
         new = add("DequantizeLinear", convolved(vectors, filters), _ONE, _NOUGHT)
         vectors = add("QuantizeLinear", add("Add", old, new), _ONE, _ZERO)
-    each = [pooled(convolved(vectors, filters)) for filters in cnn.last]
-    add("Mul", add("Concat", *each, axis=1), cnn.steps.astype(np.float32))
+    maps = [convolved(vectors, filters) for filters in cnn.last]
+    each = [add("DequantizeLinear", m, _ONE) if cnn.per_token else pooled(m) for m in maps]
+    add("Mul", add("Concat", *each, axis=-1), cnn.steps.astype(np.float32))
     add.nodes[-1].output[0] = features
     return add.nodes

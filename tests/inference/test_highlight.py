@@ -12,8 +12,8 @@ from icodle.cli import app
 from icodle.forms import FORMS
 from icodle.inference.analysis import Analysis, Sentence, Word
 from icodle.inference.highlight import highlight, marks_of, passage
+from icodle.inference.reader import bundled_reader
 from icodle.inference.wording import SUPPORT_NOTICE, UNREADABLE
-from icodle.text.sentences import sentence_spans
 
 
 def analysis_of(text, *candidates, labels=FORMS, words=None, **changes):
@@ -29,7 +29,7 @@ def analysis_of(text, *candidates, labels=FORMS, words=None, **changes):
     } | changes
     sentences = [
         Sentence(**verdict, start=start, end=end, text=text[start:end], words=words)
-        for start, end in sentence_spans(text)
+        for start, end in zip(*bundled_reader().read([text]).spans(), strict=True)
     ]
     return Analysis(**verdict, id="1", sentences=sentences)
 

@@ -12,9 +12,12 @@ from small_models import ROWS, TEXTS
 import icodle
 from icodle.networks import ARCHITECTURES
 
-KINDS = [settings.model_fields["type"].default for settings in ARCHITECTURES] + ["quantized"]
+KINDS = ["two_stages", "quantized"] + [
+    settings.model_fields["type"].default for settings in ARCHITECTURES
+]
 LONG = "The bus came at six. " * 120
 ODD = ["", "  \n\t", "zzyzx qwrtp", "I", "DON’T É 😀", "a\x01b", "!!!", "I want to die."]
+ODD += ["<p>I’m a 𝗹𝗼𝘀𝗲𝗿.</p><p>i want to dieee</p>", "we had soup i always fail " * 30, "é" * 999]
 ODD += [LONG, LONG + "I'm a useless loser, I always fail."]
 SERVE = """
 import json, sys

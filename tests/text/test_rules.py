@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from functools import cache
@@ -22,7 +23,7 @@ from icodle.text.vocabulary import (
 PIECES = ["don", "DON", "'t", "’T", "t", "i", "I", "'m", "won", "can", "it", "'s", "you", "re"]
 PIECES += ["É", "e\u0301", "İ", "ß", "Σ", "ΟΔΟΣ", "â€™", "â€", "😀", "👍🏽", "日本", "3", "_", "-"]
 PIECES += [" ", "\n", "\r", "\0", "\x1c", "\x85", "\xa0", "\u2028", "\u200d", "..", "!?", "<word>"]
-PIECES += [*PLAIN_MARKS, "<padding>", "eightish", "eightishly"]
+PIECES += [*PLAIN_MARKS, "<padding>", "eightish", "eightishly", "dooo", "NNNOTT", "zzz"]
 TEXTS = st.lists(
     st.lists(st.sampled_from(PIECES) | st.characters(exclude_categories=["Cs", "Cn"])).map("".join),
     max_size=6,
@@ -30,11 +31,15 @@ TEXTS = st.lists(
 OPTIONS = [{}, {"lowercase": False}, {"keep_punctuation": False, "expand_contractions": False}]
 
 
+def unstretched(token):
+    return re.sub(r"([a-z])\1+", r"\1", token) if re.search(r"([a-z])\1\1", token) else token
+
+
 @cache
 def twins(position):
     import tensorflow as tf
 
-    from icodle.training.graph import WordIds, apply_rules
+    from icodle.training.word_ids import WordIds, apply_rules
 
     rules = token_rules(**OPTIONS[position])
     vocabulary = Vocabulary(rules, ["do", "not", "i", "I", "am", "e", "t", "😀", "…", "οδοσ"])
@@ -56,7 +61,10 @@ def test_python_the_vocabulary_and_the_graph_agree(position, texts):
     tokens = vocabulary.rules.tokenize(texts)
     known = {word: number for number, word in enumerate(vocabulary.words)}
     ids = [
-        [known.get(token, UNKNOWN_WORD if is_word(token) else UNKNOWN_MARK) for token in each]
+        [
+            known.get(unstretched(token), UNKNOWN_WORD if is_word(token) else UNKNOWN_MARK)
+            for token in each
+        ]
         for each in tokens
     ]
     assert [each.tolist() for each in vocabulary.encode(texts)] == ids
@@ -80,6 +88,12 @@ def test_spellings_of_one_thing_give_the_same_tokens(spellings, tokens):
 def test_each_rule_can_be_turned_off():
     rules = token_rules(lowercase=False, expand_contractions=False, keep_punctuation=False)
     assert rules.tokenize(["I don't, Sam!"]) == [["I", "dont", "Sam"]]
+
+
+def test_a_stretched_word_is_the_commonest_word_that_it_could_be():
+    vocabulary = Vocabulary(token_rules(), ["good", "god", "kill", "die"])
+    stretched, plain = vocabulary.encode(["goooood kiiiillll dieee god", "good kill die god"])
+    assert stretched.tolist() == plain.tolist()
 
 
 def test_half_a_surrogate_pair_is_an_unknown_mark():

@@ -74,9 +74,9 @@ def outcome_of(plan: Plan) -> Outcome:
 
 
 def _without_detector(model: Model) -> Model:
-    if not model.detector:
+    if model.manifest.risk != "detector":
         return model
-    return replace(model, detector=None, manifest=structs.replace(model.manifest, risk="none"))
+    return replace(model, manifest=structs.replace(model.manifest, risk="none"))
 
 
 def _cost(model: Model, texts: list[str]) -> Cost:
