@@ -11,7 +11,7 @@ import numpy as np
 
 import icodle
 from icodle.data import corpus
-from icodle.evaluation.tables import Table
+from icodle.reports.tables import Table
 
 NEAR_MISSES = ("trigger", "feeling", "setback", "rational", "negated", "disowned", "abuse")
 

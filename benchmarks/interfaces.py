@@ -22,7 +22,7 @@ from processes import HERE, ICODLE, TIMED_OUT, Usage, measure, rounded
 from icodle import progress
 from icodle.cli.analyze import Format
 from icodle.data.spreadsheets import write_csv
-from icodle.evaluation.tables import Figures, Table
+from icodle.reports.tables import Figures, Table
 from icodle.web.messages import LIMITS
 
 CLIENT = sys.executable, HERE / "clients.py"

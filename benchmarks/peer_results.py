@@ -7,8 +7,8 @@ from statistics import median
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from processes import Usage, rounded
 
-from icodle.evaluation.figures import COLOURS, Chart, new_figure, styled
-from icodle.evaluation.tables import Figures, Table
+from icodle.reports.charts import COLOURS, Chart, new_figure, styled
+from icodle.reports.tables import Figures, Table
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import NamedTemporaryFile
 
-from icodle.evaluation.tables import Figures
+from icodle.reports.tables import Figures
 
 ICODLE = (sys.executable, "-m", "icodle")
 HERE = Path(__file__).resolve().parent

@@ -13,7 +13,7 @@ from peer_results import Result
 from processes import ICODLE, Usage, measure, rounded, typical
 
 from icodle.data.spreadsheets import write_csv
-from icodle.evaluation.tables import Table
+from icodle.reports.tables import Table
 
 RELATIONS = {
     "at least": operator.ge,

@@ -16,10 +16,10 @@ from benchmark_data import Judge, add_arguments, full_path, peer_task, split_fil
 from processes import rounded
 
 from icodle.data.dataset import Dataset, load_dataset
-from icodle.evaluation.tables import Figures, Table
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import make_task, run
 from icodle.experiments.schema import Experiment
+from icodle.reports.tables import Figures, Table
 from icodle.training.tables import word_table
 
 TIMES_AS_FAST = 3

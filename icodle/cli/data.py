@@ -97,9 +97,10 @@ def label(
     """Label the texts that a model is confident of, and write a sheet for checking a sample."""
     from icodle.data.documents import read_passages
     from icodle.inference.folder import load
-    from icodle.inference.wording import SUPPORT_NOTICE
+    from icodle.output.columns import aligned
     from icodle.output.folder import Output
     from icodle.progress import note, track
+    from icodle.reports.wording import SUPPORT_NOTICE
     from icodle.training.pseudo_labels import LABELS_FILE, SHEET_FILE, pseudo_labels, write_labels
 
     # There is no --overwrite, as the folder may hold a sheet that someone has filled in.
@@ -116,8 +117,7 @@ def label(
             note(f"Left out: {', '.join(f'{n:,} {why}' for why, n in left_out.most_common())}.")
         if left_out["risk"]:
             note(SUPPORT_NOTICE)
-    for name, count in counts.most_common():
-        print(f"{name:<26}{count:>10,}")
+    print(*aligned([(name, f"{count:,}") for name, count in counts.most_common()]), sep="\n")
     note(
         f"Add {out / LABELS_FILE} to data.train. To check it, write yes or no under "
         f'"correct" in {out / SHEET_FILE}, and run `icodle data audit` on that sheet.'
@@ -128,13 +128,13 @@ def label(
 def audit(sheet: Annotated[Path, Argument(help="The sheet from `data label`, filled in.")]) -> None:
     """Show the precision of each class of pseudo-label, with its 95% interval."""
     from icodle.data.audit import score_sheet
+    from icodle.output.columns import aligned
 
-    scores = score_sheet(sheet)
-    row = "{:<26}{:>6}{:>9}{:>11}{:>11}{:>15}".format
-    print(row("label", "right", "checked", "unchecked", "precision", "95% interval"))
-    for name, each in scores.items():
+    rows = [["label", "right", "checked", "unchecked", "precision", "95% interval"]]
+    for name, each in score_sheet(sheet).items():
         figures = "-", "-"
         if each.checked:
             low, high = each.interval()
             figures = f"{each.right / each.checked:.2f}", f"{low:.2f} to {high:.2f}"
-        print(row(name, each.right, each.checked, each.unchecked, *figures))
+        rows.append([name, *map(str, (each.right, each.checked, each.unchecked)), *figures])
+    print(*aligned(rows), sep="\n")

@@ -16,12 +16,13 @@ app = typer.Typer(help="List, fetch, train and inspect word vectors.", no_args_i
 def list_published() -> None:
     """Show the published vectors that can be used by name."""
     from icodle.embeddings.published import PUBLISHED
+    from icodle.output.columns import aligned
 
-    row = "{:<33}{:>9}{:>10}  {:<14}{}".format
-    print(row("name", "words", "download", "licence", "fetched"))
+    rows = [("name", "words", "download", "licence", "fetched")]
     for each in PUBLISHED.values():
         fetched = "yes" if each.entry.is_dir() else "no"
-        print(row(each.name, f"{each.words:,}", f"{each.megabytes:,} MB", each.licence, fetched))
+        rows.append((each.name, f"{each.words:,}", f"{each.megabytes:,} MB", each.licence, fetched))
+    print(*aligned(rows, left=(0, 3, 4)), sep="\n")
 
 
 @app.command()

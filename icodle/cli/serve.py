@@ -29,8 +29,8 @@ def serve(
 ) -> None:
     """Start the journal page and the HTTP API."""
     from icodle.inference.folder import load
-    from icodle.inference.wording import SUPPORT_NOTICE
     from icodle.progress import note
+    from icodle.reports.wording import SUPPORT_NOTICE
     from icodle.web.server import create_server
     from icodle.web.site import Site
 

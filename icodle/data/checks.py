@@ -12,6 +12,7 @@ from icodle.data.labels import LabelSet, find_labels, main_class, spell_labels
 from icodle.data.leaks import cite, find_leaks
 from icodle.data.rows import Row
 from icodle.data.settings import DataSettings
+from icodle.output.columns import aligned
 from icodle.text.sentences import MOST_WORDS, is_short
 
 FEW_ROWS = 10
@@ -67,9 +68,7 @@ def _balance(labels: LabelSet, parts: Parts) -> Iterator[str]:
         share = overall[name] / overall.total()
         table.append([name, *(f"{each[name]:,}" for each in counts), f"{share:.1%}"])
     table.append(["total", *(f"{each.total():,}" for each in counts)])
-    width = max(len(line[0]) for line in table)
-    for name, *cells in table:
-        yield name.ljust(width) + "".join(cell.rjust(10) for cell in cells)
+    yield from aligned(table)
 
 
 def _lengths(labels: LabelSet, rows: Sequence[Row]) -> Iterator[str]:

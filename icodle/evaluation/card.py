@@ -5,9 +5,9 @@ from icodle.evaluation.metrics import Evaluation
 from icodle.evaluation.origin import describe
 from icodle.evaluation.overview import class_counts, left_out
 from icodle.evaluation.summaries import class_table, data_caveats, model_results
-from icodle.evaluation.tables import Table, markdown_text
 from icodle.forms import FORMS, are_forms
 from icodle.inference.model import Model
+from icodle.reports.tables import Table, markdown_text
 from icodle.training.export import NETWORK_KINDS, SAVED_MODEL
 
 _UNITS = {

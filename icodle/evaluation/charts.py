@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from sklearn import metrics
 
-from icodle.evaluation.figures import GREY, Chart, legend, new_figure, styled, tick
 from icodle.evaluation.metrics import Evaluation
+from icodle.reports.charts import GREY, Chart, legend, new_figure, styled, tick
 from icodle.training.fitted import Epoch
 
 MOST_CLASSES = 20

@@ -9,9 +9,9 @@ from icodle.data.dataset import Dataset
 from icodle.data.labels import main_class
 from icodle.data.rows import Row
 from icodle.evaluation.charts import MOST_CLASSES
-from icodle.evaluation.figures import Chart, new_figure, styled, tick
-from icodle.evaluation.tables import Cell, Table
 from icodle.forms import display_name
+from icodle.reports.charts import Chart, new_figure, styled, tick
+from icodle.reports.tables import Cell, Table
 from icodle.text.settings import TextSettings
 from icodle.text.vocabulary import shared_terms
 

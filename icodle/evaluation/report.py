@@ -8,10 +8,10 @@ from icodle.evaluation import charts
 from icodle.evaluation.metrics import Evaluation
 from icodle.evaluation.origin import describe
 from icodle.evaluation.overview import class_counts, left_out, overview
-from icodle.evaluation.pages import Block, Section, page
 from icodle.evaluation.summaries import class_table, data_caveats, mistakes_table, model_results
-from icodle.evaluation.tables import Figures, Table
 from icodle.inference.model import Model
+from icodle.reports.pages import Block, Section, page
+from icodle.reports.tables import Figures, Table
 from icodle.text.settings import TextSettings
 from icodle.training.fitted import Fitted
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from icodle.data.dataset import Dataset
 from icodle.evaluation.metrics import MEASURES, Evaluation, measure
-from icodle.evaluation.tables import Table
 from icodle.forms import display_name
+from icodle.reports.tables import Table
 
 MISTAKES = 20
 MOST_QUOTED = 600

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from icodle.data.settings import DataSettings
 from icodle.embeddings.settings import EmbeddingSettings
 from icodle.experiments.model_types import MODEL_TYPES
-from icodle.experiments.tuning.settings import SearchSettings
+from icodle.experiments.search_settings import SearchSettings
 from icodle.settings import OneOrMore, Settings, Source
 from icodle.text.settings import TextSettings
 from icodle.training.settings import (

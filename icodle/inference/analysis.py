@@ -6,46 +6,18 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from icodle.judgements import TextVerdict
+
 CANDIDATE = 0.25
 """A label at least this likely is offered beside the likeliest."""
 
 
-class Word(msgspec.Struct, gc=False):
-    start: int
-    end: int
-    text: str
-    weight: float
-    """Its share of the evidence for the verdict."""
-
-
-class Verdict(msgspec.Struct, gc=False):
-    score: float
-    flagged: bool
-    label: str | None
-    risk: bool
-    readable: bool
-    candidates: list[str]
-    """If flagged, the labels that may apply, the likeliest first."""
-    probabilities: dict[str, float]
-
-
-class Sentence(Verdict, omit_defaults=True):
-    start: int
-    end: int
-    text: str
-    words: list[Word] | None = None
-    """The words behind the verdict, where an explanation was asked for."""
-
-
-class Analysis(Verdict):
-    id: str | None
-    sentences: list[Sentence]
-
+class Analysis(TextVerdict):
     def to_dict(self) -> dict[str, Any]:
         return msgspec.to_builtins(self)
 
     def _repr_html_(self) -> str:
-        from icodle.inference.highlight import notebook
+        from icodle.reports.highlight import notebook
 
         return notebook(self)
 

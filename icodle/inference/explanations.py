@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from icodle.inference.analysis import Word
 from icodle.inference.manifest import Manifest
 from icodle.inference.verdicts import softmax
+from icodle.judgements import Word
 from icodle.scoring import ANY, WHICH
 from icodle.text.sentences import MOST_WORDS
 

@@ -10,7 +10,7 @@ from icodle.data.documents import Document
 from icodle.data.spreadsheets import write_rows
 from icodle.inference.analysis import Analysis
 from icodle.inference.model import Model
-from icodle.inference.wording import SUPPORT_NOTICE
+from icodle.reports.wording import SUPPORT_NOTICE
 
 
 def with_texts(
@@ -47,15 +47,22 @@ def _words(analysis: Analysis) -> str:
 
 
 def write_text(model: Model, documents: Iterable[Document], out: TextIO, explain: bool) -> None:
-    from icodle.inference.terminal import show
+    from icodle.reports.terminal import show
 
-    show(model, with_texts(model, documents, explain), out)
+    show(
+        with_texts(model, documents, explain),
+        out,
+        has_none=model.manifest.has_none,
+        marks_risk=model.marks_risk,
+        research=model.manifest.kind in ("holographic", "history"),
+        by_post=model.manifest.kind == "history",
+    )
 
 
 def write_html(
     model: Model, documents: Iterable[Document], out: TextIO, explain: bool, caveat: str = ""
 ) -> None:
-    from icodle.inference.highlight import document
+    from icodle.reports.highlight import document
 
     # Half a page would look like a whole one, so none is written until every text has been read.
     out.writelines(list(document(with_texts(model, documents, explain), model.labels, caveat)))

@@ -15,11 +15,12 @@ from icodle.data.texts import as_texts
 from icodle.errors import IcodleError
 from icodle.forms import are_forms
 from icodle.inference import explanations
-from icodle.inference.analysis import Analysis, Sentence, Word, verdict_fields
+from icodle.inference.analysis import Analysis, verdict_fields
 from icodle.inference.manifest import Manifest
 from icodle.inference.onnx import OnnxScorer
 from icodle.inference.reader import Reader, Reading, bundled_reader
 from icodle.inference.verdicts import Outputs, judge, scores_sentences, verdicts
+from icodle.judgements import Sentence, Word
 from icodle.scoring import FAMILIARITY, RISK, Scorer
 from icodle.text.vocabulary import blocks
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from icodle import arrays
 from icodle.data.people import SEPARATOR, split_posts
-from icodle.inference.analysis import Analysis, Sentence, verdict_fields
+from icodle.inference.analysis import Analysis, verdict_fields
 from icodle.inference.model import Model
 from icodle.inference.verdicts import verdicts
+from icodle.judgements import Sentence
 
 
 class Post(Sentence):

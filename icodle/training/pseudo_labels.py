@@ -13,8 +13,8 @@ from icodle.data.documents import Passage
 from icodle.data.labels import NONE
 from icodle.errors import IcodleError
 from icodle.files import staged
-from icodle.inference.analysis import Verdict
 from icodle.inference.model import Model
+from icodle.judgements import Verdict
 from icodle.text.sentences import is_short
 
 LABELS_FILE, SHEET_FILE = "labels.jsonl", "audit.csv"

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from wordcloud import WordCloud
 
-from icodle.evaluation.figures import COLOURS, GREY, Chart, legend, new_figure, styled, tick
+from icodle.reports.charts import COLOURS, GREY, Chart, legend, new_figure, styled, tick
 from icodle.trends.findings import Comparison, Findings
 from icodle.trends.words import Cloud
 

@@ -9,12 +9,13 @@ import numpy as np
 from markupsafe import Markup
 
 from icodle.data.dates import UNDATED
-from icodle.evaluation.pages import Block, Section, page
-from icodle.evaluation.tables import Table
 from icodle.files import relative_to_here
 from icodle.forms import FORMS
-from icodle.inference import highlight
-from icodle.inference.wording import CAVEAT, SUPPORT_NOTICE
+from icodle.reports import highlight
+from icodle.reports.marks import marks_of
+from icodle.reports.pages import Block, Section, page
+from icodle.reports.tables import Table
+from icodle.reports.wording import CAVEAT, SUPPORT_NOTICE, overall
 from icodle.trends import charts, tables, words
 from icodle.trends.findings import MOST_DRAWN, Comparison, Findings
 from icodle.trends.groups import NO_GROUP
@@ -241,8 +242,8 @@ def _entries(found: Findings) -> Iterator[Block]:
     yield f"This report quotes the entries, so keep it as private as they are. {which}"
     for post in posts:
         text, analysis = found.tally.quoted[post]
-        marked = highlight.highlight(text, highlight.marks_of(analysis))
-        yield _ENTRY.format(tables.entry_name(found, post), marked, highlight.overall(analysis))
+        marked = highlight.highlight(text, marks_of(analysis))
+        yield _ENTRY.format(tables.entry_name(found, post), marked, overall(analysis))
 
 
 def _method(found: Findings) -> Iterator[Block]:

@@ -6,8 +6,8 @@ from icodle import progress
 from icodle.errors import IcodleError
 from icodle.evaluation.destination import REPORT, claim, destination, write
 from icodle.inference.model import Model
-from icodle.inference.wording import SUPPORT_NOTICE
 from icodle.output.folder import Output
+from icodle.reports.wording import SUPPORT_NOTICE
 from icodle.trends.findings import Findings, find
 from icodle.trends.report import left_out, report
 from icodle.trends.roster import Request, read_roster

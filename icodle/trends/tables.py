@@ -5,7 +5,8 @@ from datetime import date
 import numpy as np
 
 from icodle.data.dates import UNDATED
-from icodle.evaluation.tables import MISSING, Cell, Figures, Table, percent
+from icodle.reports.tables import MISSING, Cell, Figures, Table, percent
+from icodle.reports.wording import SEE_SUPPORT
 from icodle.trends.findings import Comparison, Findings
 from icodle.trends.prevalence import Interval, shares
 from icodle.trends.tally import SENTENCES, latest
@@ -109,7 +110,7 @@ def entries(found: Findings) -> Table:
     def findings(post: int) -> str:
         names = [found.name(m) for m in found.order if m in tally.labels and tally.shown[post, m]]
         names = names or ["Unsure which"] * bool(tally.shown[post].any())
-        names += ["See the note on support"] * bool(tally.risk[post])
+        names += [SEE_SUPPORT] * bool(tally.risk[post])
         unread = "(empty)" if tally.empty[post] else "(could not be read)"
         return ", ".join(names) or ("" if tally.read[post] else unread)
 

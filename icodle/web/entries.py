@@ -3,8 +3,9 @@
 import msgspec
 
 from icodle.forms import display_name
-from icodle.inference.analysis import Analysis, Sentence
-from icodle.inference.highlight import Mark, mark_of
+from icodle.inference.analysis import Analysis
+from icodle.judgements import Sentence
+from icodle.reports.marks import Mark, mark_of
 from icodle.web.messages import LIMITS, Refusal, check_limit
 from icodle.web.site import Site
 
@@ -27,8 +28,4 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
             return mark_of(sentence)
         if not chosen:
             return Mark(sentence, "rejected", "Set aside by you")
-        return Mark(sentence, "label", "✓ " + names(chosen), chosen)
-
-
-def names(labels: tuple[str, ...]) -> str:
-    return " and ".join(map(display_name, labels))
+        return Mark(sentence, "label", "✓ " + " and ".join(map(display_name, chosen)), chosen)

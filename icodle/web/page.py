@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from icodle.data.spreadsheets import write_rows
 from icodle.forms import FORMS, display_name
-from icodle.inference import highlight
-from icodle.inference.wording import CAVEAT, describe
+from icodle.reports import highlight
+from icodle.reports.marks import Mark
+from icodle.reports.wording import CAVEAT, describe
 from icodle.web import examples, phrases
 from icodle.web.entries import Entry
 from icodle.web.messages import Refusal, read, reply
@@ -110,7 +111,7 @@ def mood_log(request: HttpRequest) -> HttpResponse:
     return HttpResponse(table.getvalue().encode("utf-8-sig"), "text/csv; charset=utf-8")
 
 
-def _for_log(mark: highlight.Mark) -> dict[str, str]:
+def _for_log(mark: Mark) -> dict[str, str]:
     tags = " ".join(highlight.tag(label, mark.sentence.probabilities) for label in mark.labels)
     return {"kind": mark.kind, "tags": tags}
 

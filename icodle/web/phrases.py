@@ -1,8 +1,9 @@
 """What the journal page says about a verdict, in plain words."""
 
-from icodle.inference.analysis import Analysis, Sentence
-from icodle.inference.highlight import Mark, overall
-from icodle.inference.wording import UNREADABLE, describe
+from icodle.inference.analysis import Analysis
+from icodle.judgements import Sentence
+from icodle.reports.marks import Mark
+from icodle.reports.wording import UNREADABLE, describe, overall
 
 
 def summary(analysis: Analysis, marks: list[Mark]) -> str:

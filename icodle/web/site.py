@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from icodle.errors import IcodleError
 from icodle.forms import are_forms
 from icodle.inference.model import Model
-from icodle.inference.wording import SUPPORT_NOTICE
+from icodle.reports.wording import SUPPORT_NOTICE
 
 ENVIRON_KEY = "icodle.site"
 SHORTEST_TOKEN = 16

@@ -18,7 +18,7 @@ from icodle.errors import IcodleError
 from icodle.experiments.plan import read_plan
 from icodle.experiments.train import copy_experiment
 from icodle.inference.formats import write_text
-from icodle.inference.wording import SUPPORT_NOTICE
+from icodle.reports.wording import SUPPORT_NOTICE
 
 HEAVY = {"tensorflow", "keras", "gensim", "sklearn", "matplotlib", "django", "dask"}
 

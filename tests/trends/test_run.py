@@ -14,7 +14,7 @@ from icodle.errors import IcodleError
 from icodle.forms import FORMS
 from icodle.inference.manifest import Manifest, Thresholds
 from icodle.inference.model import Model
-from icodle.inference.wording import SUPPORT_NOTICE
+from icodle.reports.wording import SUPPORT_NOTICE
 from icodle.trends.findings import find
 from icodle.trends.groups import Grouping
 from icodle.trends.roster import Request, Roster

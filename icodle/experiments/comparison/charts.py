@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from icodle.evaluation import charts
-from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled, tick
 from icodle.experiments.comparison.standings import TESTED, Entry, Standing
+from icodle.reports.charts import COLOURS, GREY, Chart, new_figure, styled, tick
 
 MOST_ROWS = 40
 MOST_LINES = 6

@@ -4,10 +4,7 @@ import tempfile
 import time
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
 
-import msgspec
-import numpy as np
 from msgspec import structs
 
 from icodle.evaluation.metrics import Evaluation, evaluate, measure
@@ -15,7 +12,7 @@ from icodle.evaluation.summaries import data_caveats
 from icodle.experiments.model_types import fitter
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import run
-from icodle.files import fingerprint, staged
+from icodle.files import fingerprint
 from icodle.inference.folder import load
 from icodle.inference.model import Model
 from icodle.training.export import save_model
@@ -92,20 +89,3 @@ def _cost(model: Model, texts: list[str]) -> Cost:
             loaded.judge(texts)
             seconds.append(time.perf_counter() - began)
     return Cost(len(texts) / min(seconds), size / 1e6)
-
-
-def store(outcome: Outcome, path: Path) -> None:
-    with staged(path) as new:
-        new.write_bytes(msgspec.json.encode(outcome, enc_hook=lambda array: array.tolist()))
-
-
-def restore(path: Path) -> Outcome | None:
-    """None if there is no such file, or if it is damaged, so that the run is made again."""
-
-    def array(_: type, values: Any) -> np.ndarray:
-        return np.array(values)
-
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=Outcome, dec_hook=array)
-    except (FileNotFoundError, ValueError):
-        return None

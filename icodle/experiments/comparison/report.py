@@ -6,16 +6,16 @@ from pathlib import Path
 
 from icodle.data.dataset import load_dataset
 from icodle.evaluation.destination import REPORT, write
-from icodle.evaluation.figures import Chart
 from icodle.evaluation.overview import class_counts, left_out, overview
-from icodle.evaluation.pages import Section, page
 from icodle.evaluation.summaries import how_measured, mistakes_table
-from icodle.evaluation.tables import Table, markdown_text
 from icodle.experiments.comparison import tables
 from icodle.experiments.comparison.charts import standing_charts
 from icodle.experiments.comparison.standings import Comparison, Standing
 from icodle.experiments.plan import write_experiment
 from icodle.files import write_files
+from icodle.reports.charts import Chart
+from icodle.reports.pages import Section, page
+from icodle.reports.tables import Table, markdown_text
 
 BEST = "best.yaml"
 

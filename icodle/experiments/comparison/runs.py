@@ -1,15 +1,17 @@
 """Making each run of a comparison once, whatever the rows share and however often it stops."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from icodle import progress
 from icodle.data.dataset import load_dataset
 from icodle.experiments.comparison.combinations import Combination
-from icodle.experiments.comparison.outcomes import Outcome, outcome_of, restore, store, timed
+from icodle.experiments.comparison.outcomes import Outcome, outcome_of, timed
 from icodle.experiments.executors import Failure, open_executor
 from icodle.experiments.identity import run_key
 from icodle.experiments.plan import Plan
+from icodle.experiments.store import RunStore
 
 Results = list[list[Outcome | Failure]]
 """For each seed, for each fold. Runs that are the same share one object."""
@@ -19,17 +21,17 @@ def run_all(
     rows: Sequence[Combination], folder: Path, scheduler: str | None, workers: int
 ) -> list[Results]:
     """Finished runs are kept in `folder`. Failed ones are tried again next time."""
-    keys = _keys(rows)
+    keys, store = _keys(rows), RunStore(folder, Outcome)
     plans: dict[str, Plan] = {}
     names: dict[str, str] = {}
     for row, own in zip(rows, keys, strict=True):
-        for key, plan in zip(_flat(own), _flat(row.plans), strict=True):
+        for key, plan in zip(chain(*own), chain(*row.plans), strict=True):
             plans.setdefault(key, plan)
             names.setdefault(key, _run_name(row, plan))
     firsts = {own[0][0] for own in keys}
     results: dict[str, Outcome | Failure] = {}
     for key in plans:
-        if (stored := restore(folder / f"{key}.json")) and (stored.cost or key not in firsts):
+        if (stored := store.get(key)) and (stored.cost or key not in firsts):
             results[key] = stored
     waiting = [key for key in plans if key not in results]
     progress.note(f"{len(rows)} rows need {len(plans)} runs, of which {len(results)} are stored.")
@@ -41,7 +43,7 @@ def run_all(
                 key = waiting[position]
                 results[key] = result
                 if isinstance(result, Outcome):
-                    store(result, folder / f"{key}.json")
+                    store.put(key, result)
                 progress.note(f"[{len(results)}/{len(plans)}] {names[key]}: {_summary(result)}")
     return [[[results[key] for key in folds] for folds in own] for own in keys]
 
@@ -57,10 +59,6 @@ def _keys(rows: Sequence[Combination]) -> list[list[list[str]]]:
         ]
         for row in rows
     ]
-
-
-def _flat(nested: list[list]) -> list:
-    return [each for inner in nested for each in inner]
 
 
 def _run_name(row: Combination, plan: Plan) -> str:

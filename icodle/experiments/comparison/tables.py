@@ -8,10 +8,10 @@ from icodle.evaluation.confidence import CONFIDENCE
 from icodle.evaluation.intervals import Estimate
 from icodle.evaluation.metrics import MEASURES, class_key, measure
 from icodle.evaluation.summaries import unnamed_rows
-from icodle.evaluation.tables import Cell, Figures, Table, percent
 from icodle.experiments.comparison.combinations import Combination, section
 from icodle.experiments.comparison.standings import TESTED, Comparison, Entry, Standing
 from icodle.forms import display_name
+from icodle.reports.tables import Cell, Figures, Table, percent
 
 MOST_COLUMNS = 4
 _HEADLINE = ("accuracy", "macro_f1", "roc_auc")

@@ -12,20 +12,22 @@ from icodle.experiments.executors import Executor, Failure
 from icodle.experiments.plan import Plan, write_experiment
 from icodle.experiments.train import EXPERIMENT, new_model_folder
 from icodle.experiments.tuning.jobs import final_model, final_test
-from icodle.experiments.tuning.ledger import Ledger, Outcome
+from icodle.experiments.tuning.scores import Scores, ScoreStore
 from icodle.files import sha256, staged, write_files
 from icodle.inference import manifest
 
 
 @contextmanager
-def keep_winner(plan: Plan, executor: Executor, ledger: Ledger, folder: Path) -> Iterator[Outcome]:
+def keep_winner(
+    plan: Plan, executor: Executor, store: ScoreStore, folder: Path
+) -> Iterator[Scores]:
     """Its test scores. Its folder is put in place when the block ends, unless it is there."""
     experiment = plan.experiment
 
     def key(model: Path) -> str:
-        return ledger.key(experiment, (experiment.name, sha256(model / manifest.FILE)))
+        return store.key(experiment, (experiment.name, sha256(model / manifest.FILE)))
 
-    if (folder / manifest.FILE).exists() and (outcome := ledger.get(key(folder))):
+    if (folder / manifest.FILE).exists() and (outcome := store.get(key(folder))):
         yield outcome
         return
     progress.note("Training the winner for its model folder.")
@@ -36,20 +38,20 @@ def keep_winner(plan: Plan, executor: Executor, ledger: Ledger, folder: Path) ->
         with new_model_folder(winner, overwrite=False) as new:
             write_files(new, files)
             write_experiment(experiment, new / EXPERIMENT, home=folder)
-        outcome = Outcome.of(json.loads(files["metrics.json"])["test"])
-        ledger.put(key(winner), outcome)
+        outcome = Scores.of(json.loads(files["metrics.json"])["test"])
+        store.put(key(winner), outcome)
         yield outcome
         _set_aside(folder)
 
 
-def score_untuned(plan: Plan, executor: Executor, ledger: Ledger) -> Outcome | Failure:
-    key = ledger.key(plan.experiment, "test")
-    if outcome := ledger.get(key):
+def score_untuned(plan: Plan, executor: Executor, store: ScoreStore) -> Scores | Failure:
+    key = store.key(plan.experiment, "test")
+    if outcome := store.get(key):
         return outcome
     progress.note("Training the untuned model, to compare.")
     result = executor.result(executor.submit(final_test, plan))
-    if isinstance(result, Outcome):
-        ledger.put(key, result)
+    if isinstance(result, Scores):
+        store.put(key, result)
     return result
 
 

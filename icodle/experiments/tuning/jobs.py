@@ -18,7 +18,7 @@ from icodle.experiments.model_types import fitter
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import Run, run
 from icodle.experiments.train import write_folder
-from icodle.experiments.tuning.ledger import Outcome
+from icodle.experiments.tuning.scores import Scores
 from icodle.files import fingerprint, read_files
 
 
@@ -36,7 +36,7 @@ def prepare(plan: Plan) -> str:
     return _held_out(plan, load_dataset(plan.experiment.data))
 
 
-def score(held_out: str, plan: Plan) -> Outcome:
+def score(held_out: str, plan: Plan) -> Scores:
     assert isinstance(plan, TrialPlan)
     began, data = time.monotonic(), plan.experiment.data
     dataset = load_dataset(data)
@@ -54,7 +54,7 @@ def score(held_out: str, plan: Plan) -> Outcome:
     return outcome
 
 
-def final_test(plan: Plan) -> Outcome:
+def final_test(plan: Plan) -> Scores:
     began, result = time.monotonic(), run(plan.experiment)
     return _outcome(result, result.dataset.test, began)
 
@@ -67,10 +67,10 @@ def final_model(plan: Plan) -> dict[str, bytes]:
         return read_files(folder)
 
 
-def _outcome(result: Run, rows: list[Row], began: float) -> Outcome:
+def _outcome(result: Run, rows: list[Row], began: float) -> Scores:
     measures = measure(evaluate(result.model, rows))
     best = min(result.fitted.history, key=lambda epoch: epoch.dev_loss, default=None)
-    return Outcome.of(measures, best.number if best else None, time.monotonic() - began)
+    return Scores.of(measures, best.number if best else None, time.monotonic() - began)
 
 
 def _held_out(plan: Plan, dataset: Dataset) -> str:

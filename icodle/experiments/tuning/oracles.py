@@ -21,7 +21,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from icodle.evaluation.confidence import CONFIDENCE
 from icodle.experiments.schema import Experiment
-from icodle.experiments.tuning.settings import Range
+from icodle.experiments.search_settings import Range
 from icodle.experiments.tuning.space import Space, values_of
 
 Changes = dict[str, Any]

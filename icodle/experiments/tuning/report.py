@@ -11,17 +11,18 @@ from icodle import progress
 from icodle.data.dataset import load_dataset
 from icodle.evaluation.confidence import CONFIDENCE
 from icodle.evaluation.destination import REPORT, write
-from icodle.evaluation.figures import COLOURS, GREY, Chart, new_figure, styled
-from icodle.evaluation.pages import Section, page
 from icodle.evaluation.summaries import data_caveats
-from icodle.evaluation.tables import Cell, Figures, Table
 from icodle.experiments.executors import Failure
 from icodle.experiments.schema import Experiment
-from icodle.experiments.tuning.ledger import Outcome
-from icodle.experiments.tuning.settings import Range
+from icodle.experiments.search_settings import Range
+from icodle.experiments.tuning.scores import Scores
 from icodle.experiments.tuning.space import Space, shown, values_of
 from icodle.experiments.tuning.trials import Trial
 from icodle.files import write_files
+from icodle.output.columns import aligned
+from icodle.reports.charts import COLOURS, GREY, Chart, new_figure, styled
+from icodle.reports.pages import Section, page
+from icodle.reports.tables import Cell, Figures, Table
 
 _METHODS = {
     "one_at_a_time": "One setting at a time",
@@ -74,12 +75,10 @@ class Report:
 
     def _log(self, trial: Trial, first: bool) -> None:
         header = self._progress_header(trial)
-        widths = [
-            max(len(name), *(len(shown(v)) for v in values_of(self.space.get(name, [0]))))
-            for name in header
-        ]
-        for cells in [header] * first + [self._progress_row(trial)]:
-            progress.note("  ".join(map(str.ljust, cells, widths)).rstrip())
+        # Each line is aligned with the widest cells that may come, and so with all the others.
+        widest = [max(map(shown, values_of(self.space.get(n, [0]))), key=len) for n in header]
+        heading, _, row = aligned([header, widest, self._progress_row(trial)], range(len(header)))
+        progress.note(f"{heading}\n{row}" if first else row)
 
     def _progress_header(self, trial: Trial) -> list[str]:
         return ["trial", *trial.changes, self.metrics[0], "seconds"]
@@ -130,7 +129,7 @@ class Report:
             trial.failure,
         ]
 
-    def test_table(self, untuned: Outcome | Failure, tuned: Outcome) -> Table:
+    def test_table(self, untuned: Scores | Failure, tuned: Scores) -> Table:
         rows: list[list[Cell]] = [
             [name, *map(getattr(result, "measures", {}).get, self.metrics)]
             for name, result in (("untuned", untuned), ("tuned", tuned))

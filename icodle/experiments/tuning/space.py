@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from icodle.experiments.plan import Plan
-from icodle.experiments.tuning.settings import Range
+from icodle.experiments.search_settings import Range
 
 Space = dict[str, list[Any] | Range]
 """By dotted key, in the order of the search."""

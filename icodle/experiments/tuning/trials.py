@@ -12,7 +12,7 @@ from icodle.errors import IcodleError
 from icodle.experiments.executors import Executor, Failure
 from icodle.experiments.plan import Plan
 from icodle.experiments.tuning.jobs import TrialPlan, score
-from icodle.experiments.tuning.ledger import Ledger, Outcome
+from icodle.experiments.tuning.scores import Scores, ScoreStore
 
 EXPORT_SECONDS = 20
 """Kept back from a budget, besides the time of the two final runs."""
@@ -23,8 +23,8 @@ class Trial:
     number: int
     changes: dict[str, Any]
     runs: dict[str, TrialPlan]
-    """By their keys in the ledger."""
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    """By their keys in the store."""
+    outcomes: dict[str, Scores] = field(default_factory=dict)
     failure: str = ""
     resumed: bool = False
 
@@ -45,7 +45,7 @@ class Trial:
 class Trials:
     plan: Plan
     executor: Executor
-    ledger: Ledger
+    store: ScoreStore
     held_out: str
     on_finish: Callable[["Trials", Trial], None]
     deadline: float = math.inf
@@ -64,8 +64,8 @@ class Trials:
         plans = self._plans(list(dict.fromkeys(trials)), started)
         for position, result in self.executor.map(partial(score, self.held_out), plans):
             trial, key = started[position]
-            if isinstance(result, Outcome):
-                self.ledger.put(key, result)
+            if isinstance(result, Scores):
+                self.store.put(key, result)
             self._record(trial, key, result)
         metric = self.plan.experiment.search.metric
         return [trial.scores(metric) if trial.finished else None for trial in trials]
@@ -74,7 +74,7 @@ class Trials:
         """Changes that come to the same settings are one trial."""
         failure = ""
         try:
-            runs = {self.ledger.key(p.experiment, p.fold): p for p in self._runs(changes)}
+            runs = {self.store.key(p.experiment, p.fold): p for p in self._runs(changes)}
         except IcodleError as error:
             runs, failure = {}, str(error)
         name = tuple(runs) or repr(changes)
@@ -95,12 +95,12 @@ class Trials:
                 )
 
     def _plans(self, trials: list[Trial], started: list[tuple[Trial, str]]) -> Iterator[Plan]:
-        """The runs that the ledger lacks, for as long as there is time."""
+        """The runs that the store lacks, for as long as there is time."""
         runs = [(trial, key) for trial in trials if not trial.finished for key in trial.runs]
         for trial, key in runs:
             if trial.failure:
                 continue
-            if outcome := self.ledger.get(key):
+            if outcome := self.store.get(key):
                 trial.resumed = True
                 self._record(trial, key, outcome)
             elif self._has_time():
@@ -115,7 +115,7 @@ class Trials:
         seconds = [outcome.seconds for trial in good for outcome in trial.outcomes.values()]
         return not good or time.monotonic() + 3 * fmean(seconds) + EXPORT_SECONDS < self.deadline
 
-    def _record(self, trial: Trial, key: str, result: Outcome | Failure) -> None:
+    def _record(self, trial: Trial, key: str, result: Scores | Failure) -> None:
         if trial.failure:
             return
         metric = self.plan.experiment.search.metric

@@ -18,12 +18,12 @@ from icodle.inference import manifest
 from icodle.output.folder import Output
 
 if TYPE_CHECKING:
-    from icodle.evaluation.tables import Table
     from icodle.experiments.tuning.trials import Trial, Trials
+    from icodle.reports.tables import Table
 
 DEFAULT_MINUTES = 10
 """The budget of a search with no `tune:` block."""
-LEDGER = "finished-runs"
+STORE = "finished-runs"
 TRIALS, BEST, MODEL_FOLDER = "trials.csv", "best.yaml", "model"
 
 
@@ -60,8 +60,8 @@ def run_trials(
     # These take seconds, during which the worker gets ready.
     with heavy_imports():
         from icodle.experiments.tuning.oracles import search
-    from icodle.experiments.tuning.ledger import Ledger
     from icodle.experiments.tuning.report import Report
+    from icodle.experiments.tuning.scores import ScoreStore
     from icodle.experiments.tuning.trials import Trials
 
     if isinstance(held_out := executor.result(preparing), Failure):
@@ -74,7 +74,7 @@ def run_trials(
                 report.trials_table(trials.finished).write_csv(new / TRIALS)
         report.show_progress(trial, first=len(trials.finished) == 1)
 
-    trials = Trials(plan, executor, Ledger(out / LEDGER), held_out, on_finish, deadline)
+    trials = Trials(plan, executor, ScoreStore(out / STORE), held_out, on_finish, deadline)
     changes = search(plan.experiment, space, trials.score)
     if changes is None:
         raise IcodleError(f"Every trial failed. The first: {trials.finished[0].failure}")
@@ -85,17 +85,17 @@ def _conclude(trials: "Trials", winner: "Trial", space: Space, out: Path) -> lis
     from icodle.experiments.tuning.finals import keep_winner, score_untuned
     from icodle.experiments.tuning.report import Report
 
-    plan, executor, ledger = trials.plan, trials.executor, trials.ledger
+    plan, executor, store = trials.plan, trials.executor, trials.store
     best, report = plan.vary(winner.changes), Report(plan.experiment, space)
     remark = None
     if trials.out_of_time:
         remark = "The budget ended the search early. Run the same command to go on."
         progress.note(remark)
     progress.note("Best: " + ", ".join(f"{k}={shown(v)}" for k, v in winner.changes.items()))
-    with keep_winner(best, executor, ledger, out / MODEL_FOLDER) as tuned:
+    with keep_winner(best, executor, store, out / MODEL_FOLDER) as tuned:
         unchanged = best.experiment == plan.experiment
         tested = report.test_table(
-            tuned if unchanged else score_untuned(plan, executor, ledger), tuned
+            tuned if unchanged else score_untuned(plan, executor, store), tuned
         )
         with tune_output(plan, out).writing() as new:
             write_experiment(best.experiment, new / BEST, home=out)
@@ -109,8 +109,8 @@ def _claim(output: Output) -> AcquireReturnProxy:
     out, model = output.folder, output.folder / MODEL_FOLDER
     if model.exists() and not (output.earlier().files and (model / manifest.FILE).exists()):
         raise IcodleError(f"{model}: no search wrote this. Move it, or give another --out.")
-    (out / LEDGER).mkdir(parents=True, exist_ok=True)
+    (out / STORE).mkdir(parents=True, exist_ok=True)
     try:
-        return FileLock(out / LEDGER / "lock", blocking=False).acquire()
+        return FileLock(out / STORE / "lock", blocking=False).acquire()
     except Timeout:
         raise IcodleError(f"{out}: another search is running here. Give another --out.") from None

@@ -6,8 +6,8 @@ from rich.console import Console
 
 from icodle import progress
 from icodle.experiments.plan import Plan
-from icodle.experiments.tuning.ledger import Outcome
 from icodle.experiments.tuning.report import Report
+from icodle.experiments.tuning.scores import Scores
 from icodle.experiments.tuning.trials import Trial
 
 
@@ -23,7 +23,7 @@ def search(monkeypatch):
         report = Report(experiment, {"model.filters": list(range(101, 151))})
         with progress.working("Tuning"):
             for number in range(1, 51):
-                outcome = Outcome({"macro_f1": 0.9 if number == 3 else 0.5}, 1, 2.0)
+                outcome = Scores({"macro_f1": 0.9 if number == 3 else 0.5}, 1, 2.0)
                 failure = "No memory." if number == 50 else ""
                 changes = {"model.filters": 100 + number}
                 trial = Trial(number, changes, {"run": None}, {"run": outcome}, failure)

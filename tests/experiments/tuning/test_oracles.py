@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from icodle.experiments.plan import Plan
+from icodle.experiments.search_settings import Range
 from icodle.experiments.tuning.oracles import _by_fold, beats, search
-from icodle.experiments.tuning.settings import Range
 
 
 def run_search(space, scores, seed=1, **settings):

@@ -2,8 +2,8 @@ import pytest
 from search_data import write_experiment
 
 from icodle.experiments.plan import read_plan
-from icodle.experiments.tuning.ledger import Outcome
 from icodle.experiments.tuning.report import Report
+from icodle.experiments.tuning.scores import Scores
 from icodle.experiments.tuning.trials import Trial
 
 
@@ -13,7 +13,7 @@ def report(tmp_path):
 
 
 def outcome(score):
-    return Outcome({"macro_f1": score, "accuracy": score})
+    return Scores({"macro_f1": score, "accuracy": score})
 
 
 def trial(number, scores):

@@ -5,7 +5,7 @@ import pytest
 from icodle.errors import IcodleError
 from icodle.experiments.model_types import MODEL_TYPES
 from icodle.experiments.plan import Plan, read_plan
-from icodle.experiments.tuning.settings import Range
+from icodle.experiments.search_settings import Range
 from icodle.experiments.tuning.space import read_space, values_of
 
 

@@ -2,9 +2,9 @@ import re
 
 import matplotlib
 
-from icodle.evaluation.figures import Chart, new_figure, styled
-from icodle.evaluation.pages import Section, page
-from icodle.evaluation.tables import Table
+from icodle.reports.charts import Chart, new_figure, styled
+from icodle.reports.pages import Section, page
+from icodle.reports.tables import Table
 
 SCRIPT = '"><script>alert(1)</script>'
 

@@ -3,11 +3,12 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from icodle.evaluation.figures import Chart, new_figure
-from icodle.evaluation.pages import Section, page
-from icodle.evaluation.tables import Table
-from icodle.inference.analysis import Analysis, Sentence
-from icodle.inference.highlight import document
+from icodle.inference.analysis import Analysis
+from icodle.judgements import Sentence
+from icodle.reports.charts import Chart, new_figure
+from icodle.reports.highlight import document
+from icodle.reports.pages import Section, page
+from icodle.reports.tables import Table
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH")

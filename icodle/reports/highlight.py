@@ -1,24 +1,20 @@
-"""Analyses as highlighted HTML, for the journal page, reports and notebooks alike.
+"""Marked text as HTML, for the journal page, reports and notebooks alike.
 
 Put `STYLE` in a page once, and then any number of `passage`s or `highlight`s.
-A mark is always named as well as coloured.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from icodle.forms import FORMS, are_forms, display_name
-from icodle.inference.analysis import Analysis, Sentence
-from icodle.inference.wording import CAVEAT, SUPPORT_NOTICE, UNREADABLE, describe
+from icodle.judgements import Sentence, TextVerdict
+from icodle.reports.marks import Mark, labels_shown, marks_of, splice
+from icodle.reports.wording import CAVEAT, SUPPORT_NOTICE, overall
 
 STYLE = Markup(Path(__file__).with_name("highlight.css").read_text(encoding="utf-8"))
 TONES = 10
-FEWEST_LETTERS = 12
-"""An unreadable sentence shorter than this, such as a name or a date, is not worth a mark."""
 
 _HEAD = Markup(
     '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
@@ -27,31 +23,6 @@ _HEAD = Markup(
     "style-src 'unsafe-inline'\">\n<title>Marked text</title>\n<style>{}</style>\n</head>\n"
     '<body class="icodle-document">\n<main>\n<h1>Marked text</h1>\n'
 )
-
-
-@dataclass(frozen=True)
-class Mark:
-    sentence: Sentence
-    kind: Literal["label", "unsure", "risk", "unreadable", "rejected"]
-    name: str
-    labels: tuple[str, ...] = ()
-
-
-def mark_of(sentence: Sentence) -> Mark | None:
-    if sentence.risk:
-        return Mark(sentence, "risk", "See the note on support")
-    if sentence.flagged and sentence.label:
-        return Mark(sentence, "label", describe(sentence), tuple(sentence.candidates))
-    if sentence.flagged:
-        name = describe(sentence)
-        return Mark(sentence, "unsure", name[0].upper() + name[1:], tuple(sentence.candidates))
-    if not sentence.readable and sum(map(str.isalpha, sentence.text)) >= FEWEST_LETTERS:
-        return Mark(sentence, "unreadable", "Could not be read")
-    return None
-
-
-def marks_of(analysis: Analysis) -> list[Mark]:
-    return [mark for sentence in analysis.sentences if (mark := mark_of(sentence))]
 
 
 def tone(label: str, labels: Iterable[str]) -> str:
@@ -67,7 +38,7 @@ def tag(label: str, labels: Iterable[str]) -> Markup:
 def highlight(text: str, marks: Iterable[Mark]) -> Markup:
     """The whole text, with each mark a <mark> that ends in its name."""
     spans = ((mark.sentence.start, mark.sentence.end, _mark(mark)) for mark in marks)
-    return _splice(text, spans)
+    return Markup(splice(text, spans, escape))
 
 
 def emphasise(sentence: Sentence) -> Markup:
@@ -75,7 +46,7 @@ def emphasise(sentence: Sentence) -> Markup:
     words = sorted(sentence.words or (), key=lambda word: word.start)
     bold = Markup("<b>{}</b>")
     spans = ((w.start - sentence.start, w.end - sentence.start, bold.format(w.text)) for w in words)
-    return _splice(sentence.text, spans)
+    return Markup(splice(sentence.text, spans, escape))
 
 
 def legend(shown: Iterable[str], labels: Sequence[str]) -> Markup:
@@ -86,22 +57,7 @@ def legend(shown: Iterable[str], labels: Sequence[str]) -> Markup:
     return whole.format(Markup().join(items)) if items else Markup()
 
 
-def overall(analysis: Analysis) -> str:
-    """What there is to say of the text as a whole, which its marks do not."""
-    if not analysis.sentences:
-        return "There is no text."
-    if analysis.risk:
-        return ""
-    if not analysis.readable:
-        return UNREADABLE
-    if any(sentence.flagged for sentence in analysis.sentences) and _of_forms(analysis):
-        return ""
-    if analysis.flagged:
-        return f"As a whole, this may be: {describe(analysis)}."
-    return "Nothing stands out in the text as a whole."
-
-
-def passage(analysis: Analysis, text: str | None = None) -> Markup:
+def passage(analysis: TextVerdict, text: str | None = None) -> Markup:
     """A highlighted text with its notices. Without `text`, spaces stand between the sentences."""
     marked = highlight(_spaced(analysis) if text is None else text, marks_of(analysis))
     parts = [
@@ -113,13 +69,13 @@ def passage(analysis: Analysis, text: str | None = None) -> Markup:
     return Markup().join(paragraph.format(*part) for part in parts if part[1])
 
 
-def notebook(analysis: Analysis) -> str:
-    closing = _closing(_labels_shown(analysis), list(analysis.probabilities))
+def notebook(analysis: TextVerdict) -> str:
+    closing = _closing(labels_shown(analysis), list(analysis.probabilities))
     return str(Markup("<style>{}</style><div>{}{}</div>").format(STYLE, passage(analysis), closing))
 
 
 def document(
-    analyses: Iterable[tuple[str, Analysis]], labels: Sequence[str], caveat: str = ""
+    analyses: Iterable[tuple[str, TextVerdict]], labels: Sequence[str], caveat: str = ""
 ) -> Iterator[str]:
     """The pieces of a page that stands alone, for texts and their analyses."""
     yield _HEAD.format(STYLE)
@@ -129,7 +85,7 @@ def document(
     for text, analysis in analyses:
         section = Markup("<section>\n<h2>{}</h2>\n{}</section>\n")
         yield section.format(analysis.id, passage(analysis, text))
-        shown |= _labels_shown(analysis)
+        shown.update(labels_shown(analysis))
     yield Markup("{}\n</main>\n</body>\n</html>\n").format(_closing(shown, labels))
 
 
@@ -140,17 +96,9 @@ def _legend_item(label: str, labels: Sequence[str]) -> Markup:
     return item.format(tag(label, labels), FORMS[label].definition)
 
 
-def _closing(shown: set[str], labels: Sequence[str]) -> Markup:
+def _closing(shown: Iterable[str], labels: Sequence[str]) -> Markup:
     caveat = Markup('<p class="icodle-note">{}</p>').format(CAVEAT)
     return legend(shown, labels) + (caveat if are_forms(labels) else "")
-
-
-def _of_forms(analysis: Analysis) -> bool:
-    return are_forms(analysis.probabilities)
-
-
-def _labels_shown(analysis: Analysis) -> set[str]:
-    return {label for sentence in analysis.sentences for label in sentence.candidates}
 
 
 def _tag(name: str, colour: str = "") -> Markup:
@@ -159,25 +107,14 @@ def _tag(name: str, colour: str = "") -> Markup:
 
 def _mark(mark: Mark) -> Markup:
     colour = tone(mark.labels[0], mark.sentence.probabilities) if mark.kind == "label" else ""
+    name = mark.name[0].upper() + mark.name[1:] if mark.kind == "unsure" else mark.name
     return Markup('<mark class="{}">{}{}</mark>').format(
         f"icodle-mark icodle-{mark.kind} {colour}".strip(),
         emphasise(mark.sentence),
-        _tag(mark.name),
+        _tag(name),
     )
 
 
-def _splice(text: str, spans: Iterable[tuple[int, int, Markup]]) -> Markup:
-    """The text, escaped, with markup in place of each span. Spans come in order."""
-    pieces, position = [], 0
-    for start, end, markup in spans:
-        pieces += [text[position:start], markup]
-        position = end
-    return Markup().join([*pieces, text[position:]])
-
-
-def _spaced(analysis: Analysis) -> str:
-    pieces, position = [], 0
-    for sentence in analysis.sentences:
-        pieces += [" " * (sentence.start - position), sentence.text]
-        position = sentence.end
-    return "".join(pieces)
+def _spaced(analysis: TextVerdict) -> str:
+    spans = [(each.start, each.end, each.text) for each in analysis.sentences]
+    return splice(" " * spans[-1][1], spans, str) if spans else ""

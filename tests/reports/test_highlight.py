@@ -10,10 +10,12 @@ from typer.testing import CliRunner
 import icodle
 from icodle.cli import app
 from icodle.forms import FORMS
-from icodle.inference.analysis import Analysis, Sentence, Word
-from icodle.inference.highlight import highlight, marks_of, passage
+from icodle.inference.analysis import Analysis
 from icodle.inference.reader import bundled_reader
-from icodle.inference.wording import SUPPORT_NOTICE, UNREADABLE
+from icodle.judgements import Sentence, Word
+from icodle.reports.highlight import highlight, passage
+from icodle.reports.marks import marks_of
+from icodle.reports.wording import SUPPORT_NOTICE, UNREADABLE
 
 
 def analysis_of(text, *candidates, labels=FORMS, words=None, **changes):

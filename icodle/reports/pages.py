@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from icodle.evaluation.figures import Chart
-from icodle.evaluation.tables import Table
+from icodle.reports.charts import Chart
+from icodle.reports.tables import Table
 
 Block = str | Table | Chart
 """A string is a paragraph of plain text."""

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.console import Console
 
-from icodle.evaluation.tables import Table
+from icodle.reports.tables import Table
 
 awkward = st.text("ab|\\&%$#_{}[]*<>~^`\"'\n", min_size=1).map(lambda text: f"x{text}x")
 
