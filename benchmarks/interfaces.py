@@ -22,7 +22,7 @@ from processes import HERE, ICODLE, TIMED_OUT, Usage, measure, rounded
 from icodle import progress
 from icodle.cli.analyze import Format
 from icodle.data.spreadsheets import write_csv
-from icodle.reports.tables import Figures, Table
+from icodle.reports.tables import NumberText, Table
 from icodle.web.messages import LIMITS
 
 CLIENT = sys.executable, HERE / "clients.py"
@@ -87,15 +87,15 @@ def write_inputs(sentences: list[str], rows: int, folder: Path) -> dict[str, Pat
     return files
 
 
-def cell(usage: Usage, megabytes: int | None = None) -> Figures:
+def cell(usage: Usage, megabytes: int | None = None) -> NumberText:
     memory = f"{megabytes or usage.megabytes:,} MB"
     if usage.status == TIMED_OUT:
-        return Figures(f"stopped at {rounded(usage.seconds)} s, {memory}")
+        return NumberText(f"stopped at {rounded(usage.seconds)} s, {memory}")
     refused = "refused by its limit in " if usage.status == REFUSED else ""
-    return Figures(f"{refused}{rounded(usage.seconds)} s, {memory}")
+    return NumberText(f"{refused}{rounded(usage.seconds)} s, {memory}")
 
 
-def over_http(file: Path, limit: float) -> Figures:
+def over_http(file: Path, limit: float) -> NumberText:
     """The client's time, once the server is listening, and the server's memory."""
     command = [*ICODLE, "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
@@ -109,7 +109,7 @@ def over_http(file: Path, limit: float) -> Figures:
             server.terminate()
 
 
-def cells(file: Path, saved_model: Path, limit: float) -> Iterator[tuple[str, Figures]]:
+def cells(file: Path, saved_model: Path, limit: float) -> Iterator[tuple[str, NumberText]]:
     commands = {
         **{f"analyze --format {f}": [*ICODLE, "analyze", file, "--format", f] for f in Format},
         "Model.predict": [*CLIENT, "predict", file],

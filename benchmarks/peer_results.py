@@ -8,7 +8,7 @@ from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from processes import Usage, rounded
 
 from icodle.reports.charts import COLOURS, Chart, new_figure, styled
-from icodle.reports.tables import Figures, Table
+from icodle.reports.tables import NumberText, Table
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ def results_table(results: list[Result], size: int, examples: int) -> Table:
     rows = [
         [
             *(each.name, each.quality, rounded(each.speed)),
-            Figures(f"{rounded(min(each.speeds))} to {rounded(max(each.speeds))}"),
-            *(Figures(f"{each.cores:.1f}"), rounded(1_000 * each.latency)),
+            NumberText(f"{rounded(min(each.speeds))} to {rounded(max(each.speeds))}"),
+            *(NumberText(f"{each.cores:.1f}"), rounded(1_000 * each.latency)),
             *(rounded(each.first.seconds), each.first.megabytes, each.bulk_megabytes),
             rounded(each.size / 1e6),
         ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import NamedTemporaryFile
 
-from icodle.reports.tables import Figures
+from icodle.reports.tables import NumberText
 
 ICODLE = (sys.executable, "-m", "icodle")
 HERE = Path(__file__).resolve().parent
@@ -56,6 +56,6 @@ def typical(runs: list[Usage]) -> Usage:
     return Usage(median(run.seconds for run in runs), max(run.megabytes for run in runs))
 
 
-def rounded(number: float) -> Figures:
+def rounded(number: float) -> NumberText:
     """To three figures, or to a whole number."""
-    return Figures(f"{number:,.0f}" if number >= 99.95 else f"{number:#.3g}")
+    return NumberText(f"{number:,.0f}" if number >= 99.95 else f"{number:#.3g}")

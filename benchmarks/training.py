@@ -19,7 +19,7 @@ from icodle.data.dataset import Dataset, load_dataset
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import make_task, run
 from icodle.experiments.schema import Experiment
-from icodle.reports.tables import Figures, Table
+from icodle.reports.tables import NumberText, Table
 from icodle.training.tables import word_table
 
 TIMES_AS_FAST = 3
@@ -81,7 +81,7 @@ def report(outcomes: dict[str, tuple[Outcome, Outcome]], caption: str) -> None:
     rows = [
         [
             *(name, recipe, rounded(each.steady), rounded(each.seconds[0])),
-            *(Figures(f"{each.best} of {len(each.seconds)}"), each.quality),
+            *(NumberText(f"{each.best} of {len(each.seconds)}"), each.quality),
         ]
         for name, pair in outcomes.items()
         for recipe, each in zip(("icodle", "usual Keras"), pair, strict=True)

@@ -2,22 +2,16 @@ import gc
 import io
 import sys
 from collections.abc import Iterable
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from icodle.cli.options import ModelFolder, Scheduler, TextColumn
 from icodle.errors import IcodleError
 
-
-class Format(StrEnum):
-    text = "text"
-    jsonl = "jsonl"
-    csv = "csv"
-    html = "html"
+Format = Literal["text", "jsonl", "csv", "html"]
 
 
 def analyze(
@@ -27,7 +21,7 @@ def analyze(
     ] = None,
     text: Annotated[str | None, Option(help="The text itself, in place of a file.")] = None,
     model: ModelFolder = None,
-    format: Annotated[Format, Option(help="How to write the results.")] = Format.text,
+    format: Annotated[Format, Option(help="How to write the results.")] = "text",
     column: TextColumn = None,
     explain: Annotated[
         bool, Option("--explain", help="Give the words behind each verdict.")
@@ -41,8 +35,8 @@ def analyze(
 
     loaded = load(model)
     unit, write = loaded.manifest.unit, WRITERS[format]
-    documents = _documents(file, text, column, unit, headings=format == Format.html)
-    if format == Format.html and file and file.is_dir() and unit != "person":
+    documents = _documents(file, text, column, unit, headings=format == "html")
+    if format == "html" and file and file.is_dir() and unit != "person":
         write = partial(write_html, caveat=list_tables(file)[1])
     if scheduler:
         from icodle.experiments.cluster_model import on_cluster

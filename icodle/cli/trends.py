@@ -1,17 +1,12 @@
 import gc
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from icodle.cli.options import ModelFolder, Out, TextColumn
 
-
-class DateOrder(StrEnum):
-    day = "day-first"
-    month = "month-first"
-    year = "year-first"
+DateOrder = Literal["day-first", "month-first", "year-first"]
 
 
 def trends(
@@ -49,7 +44,7 @@ def trends(
 ) -> None:
     """Report how often each label appears, by person, group and time: in results/trends-FILE."""
     from icodle.inference.folder import load
-    from icodle.trends.roster import Request
+    from icodle.trends.metadata import Request
     from icodle.trends.run import trends_output, write_trends
     from icodle.trends.tables import overall
 

@@ -7,11 +7,11 @@ from matplotlib.ticker import MaxNLocator
 from sklearn import metrics
 
 from icodle.evaluation.metrics import Evaluation
-from icodle.reports.charts import GREY, Chart, legend, new_figure, styled, tick
+from icodle.reports.charts import GREY, Chart, legend, new_figure, short_label, styled
 from icodle.training.fitted import Epoch
 
-MOST_CLASSES = 20
-MOST_LINES = 10
+MAX_CLASSES = 20
+MAX_LINES = 10
 Curves = Mapping[str, tuple[np.ndarray, np.ndarray]]
 """Truths and scores, by the name of their line."""
 
@@ -25,7 +25,7 @@ def learning_curves(histories: Mapping[str, Sequence[Epoch]]) -> Chart | None:
     if len(histories) == 1:
         (history,) = histories.values()
         lines = {"dev": [e.dev_loss for e in history], "train": [e.loss for e in history]}
-    lines = dict(list(lines.items())[:MOST_LINES])
+    lines = dict(list(lines.items())[:MAX_LINES])
     figure = new_figure()
     axes = figure.subplots()
     for name, losses in lines.items():
@@ -33,20 +33,20 @@ def learning_curves(histories: Mapping[str, Sequence[Epoch]]) -> Chart | None:
         axes.plot(range(1, len(losses) + 1), losses, marker="o", markevery=lowest)
     axes.set(xlabel="epoch", ylabel="loss" if len(histories) == 1 else "dev loss")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    legend(axes, [tick(name) for name in lines])
+    legend(axes, [short_label(name) for name in lines])
     return Chart(figure, "Learning curves. A dot marks the lowest dev loss, after calibration.")
 
 
 @styled
 def confusion(evaluation: Evaluation, name: str) -> Chart:
-    met = np.bincount(np.concatenate([evaluation.truth, evaluation.predicted]))
-    shown = np.sort(np.argsort(-met, kind="stable")[: min(MOST_CLASSES, np.count_nonzero(met))])
-    size = len(met)
+    seen = np.bincount(np.concatenate([evaluation.truth, evaluation.predicted]))
+    shown = np.sort(np.argsort(-seen, kind="stable")[: min(MAX_CLASSES, np.count_nonzero(seen))])
+    size = len(seen)
     pairs = np.bincount(evaluation.truth * size + evaluation.predicted, minlength=size**2)
     whole = pairs.reshape(size, size)
     counts = whole[np.ix_(shown, shown)]
     shares = counts / whole[shown].sum(axis=1, keepdims=True).clip(min=1)
-    names = [tick(evaluation.labels.classes[number]) for number in shown]
+    names = [short_label(evaluation.labels.classes[number]) for number in shown]
     side = 1.6 + 0.33 * len(shown) + 0.055 * max(map(len, names))
     figure = new_figure(max(4.6, side), max(3.4, side * 0.85))
     axes = figure.subplots()
@@ -61,14 +61,14 @@ def confusion(evaluation: Evaluation, name: str) -> Chart:
     axes.set_yticks(range(len(names)), names)
     axes.set(xlabel="predicted", ylabel="true")
     axes.grid(False)
-    some = f" Only {MOST_CLASSES} classes are shown." if counts.sum() < whole.sum() else ""
+    some = f" Only {MAX_CLASSES} classes are shown." if counts.sum() < whole.sum() else ""
     return Chart(figure, f"Confusion matrix of {name}, shaded by share of the true class.{some}")
 
 
 @styled
 def roc(curves: Curves) -> Chart | None:
     lines = {
-        f"{tick(name)} ({metrics.roc_auc_score(*pair):.2f})": metrics.roc_curve(*pair)[:2]
+        f"{short_label(name)} ({metrics.roc_auc_score(*pair):.2f})": metrics.roc_curve(*pair)[:2]
         for name, pair in _commonest(curves).items()
     }
     caption = "ROC curves, with their areas. The diagonal is chance."
@@ -81,7 +81,7 @@ def precision_recall(curves: Curves) -> Chart | None:
     for name, pair in _commonest(curves).items():
         precision, recall, _ = metrics.precision_recall_curve(*pair)
         area = metrics.average_precision_score(*pair)
-        lines[f"{tick(name)} ({area:.2f})"] = recall, precision
+        lines[f"{short_label(name)} ({area:.2f})"] = recall, precision
     caption = "Precision against recall, with the average precision."
     return _unit_square(lines, "recall", "precision", caption, drawstyle="steps-post")
 
@@ -90,16 +90,16 @@ def precision_recall(curves: Curves) -> Chart | None:
 def reliability(evaluations: Mapping[str, Evaluation]) -> Chart | None:
     lines = {}
     for name, evaluation in evaluations.items():
-        sure, hits, rows = evaluation.reliability(evaluation.evenly)
+        confidence, hits, rows = evaluation.reliability(evaluation.unit_weights)
         used = rows > 0
-        lines[tick(name)] = sure[used] / rows[used], hits[used] / rows[used]
+        lines[short_label(name)] = confidence[used] / rows[used], hits[used] / rows[used]
     caption = "Reliability. A point below the diagonal is overconfident, or rests on few rows."
     axis = "probability of the likeliest class"
     return _unit_square(lines, axis, "share right", caption, diagonal=True, marker=".")
 
 
 def _commonest(curves: Curves) -> Curves:
-    return dict(sorted(curves.items(), key=lambda each: -each[1][0].sum())[:MOST_LINES])
+    return dict(sorted(curves.items(), key=lambda each: -each[1][0].sum())[:MAX_LINES])
 
 
 def _unit_square(

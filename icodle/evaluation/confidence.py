@@ -8,9 +8,9 @@ CONFIDENCE = 0.95
 ALPHA = 1 - CONFIDENCE
 
 
-def critical_value(freedom: ArrayLike = np.inf, alpha: ArrayLike = ALPHA) -> np.ndarray:
-    """Student's, two-sided. By default it is the normal distribution's."""
-    return -stdtrit(freedom, np.divide(alpha, 2))
+def critical_value(dof: ArrayLike = np.inf, alpha: ArrayLike = ALPHA) -> np.ndarray:
+    """Student's, two-sided, for `dof` degrees of freedom. By default, the normal one."""
+    return -stdtrit(dof, np.divide(alpha, 2))
 
 
 def clopper_pearson(share: ArrayLike, size: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

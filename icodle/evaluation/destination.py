@@ -30,7 +30,7 @@ def destination(
     return next(each for each in outputs if not each.holds_another_subject())
 
 
-def claim(output: Output, names: Sequence[str], *, quotes_text: bool) -> None:
+def check_folder(output: Output, names: Sequence[str], *, quotes_text: bool) -> None:
     """Refuse, before the work is done, a folder where `names` cannot be written."""
     folder = output.folder
     if (folder / manifest.FILE).exists():

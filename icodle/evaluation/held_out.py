@@ -8,7 +8,7 @@ from icodle.data.rows import Row
 from icodle.data.settings import Columns
 from icodle.data.sources import read_source
 from icodle.errors import IcodleError
-from icodle.evaluation.destination import REPORT, claim, write
+from icodle.evaluation.destination import REPORT, check_folder, write
 from icodle.evaluation.metrics import evaluate, measure
 from icodle.evaluation.origin import seen_before
 from icodle.evaluation.report import model_report
@@ -24,7 +24,7 @@ def evaluate_source(
     model: Model, source: str, columns: Columns, output: Output, *, show_text: bool = False
 ) -> dict[str, dict[str, Any]]:
     """Write metrics.json and report.html, and return the metrics."""
-    claim(output, [METRICS, REPORT], quotes_text=show_text)
+    check_folder(output, [METRICS, REPORT], quotes_text=show_text)
     rows, notes = _test_rows(model, source, columns)
     caveats = [seen] if (seen := seen_before(model, source, rows)) else []
     for each in notes + caveats:

@@ -11,9 +11,9 @@ from icodle.evaluation.metrics import MEASURES, Evaluation, class_key, pooled, w
 from icodle.evaluation.weighted import defined_mean
 
 RESAMPLES = 1_000
-_AT_ONCE = 50
+_BATCH_SIZE = 50
 # With no mistake in n rows, the bootstrap sees no noise, yet the true rate may be 3/n.
-_LEAST_ERROR = 1.5
+_MIN_ERROR = 1.5
 _SIGNED = ("mcc", "kappa")
 _P_VALUES = np.geomspace(1, 1e-16, 200)
 
@@ -51,8 +51,8 @@ class Sample:
             return Estimate(mean)
         span = 1 - self.lowest
         share = (mean - self.lowest) / span
-        steadied = (share * self.rows + 2) / (self.rows + 4)  # Or a perfect score has no size.
-        size = steadied * (1 - steadied) * (critical_value() * span / margin) ** 2
+        smoothed = (share * self.rows + 2) / (self.rows + 4)  # Or a perfect score has no size.
+        size = smoothed * (1 - smoothed) * (critical_value() * span / margin) ** 2
         low, high = (self.lowest + span * float(end) for end in clopper_pearson(share, size))
         return Estimate(mean, max(low - self.bias, self.lowest), high)
 
@@ -82,14 +82,14 @@ class Sample:
             return np.array(math.nan)
         resampled = values[:, :, 1:].mean(axis=0)
         noise = defined_mean((resampled - defined_mean(resampled)[:, None]) ** 2).mean()
-        freedom = max(self.writers - 1, 1)
-        noise *= self.writers / freedom
+        dof = max(self.writers - 1, 1)
+        noise *= self.writers / dof
         if self.folds and folds > 1:
             # Nadeau and Bengio's (2003) correction, since the folds share training rows. The
             # spread of folds includes test noise, but a few folds may agree by chance.
             spread = max(runs.mean(axis=0).var(ddof=1), noise)
-            noise, freedom = (1 / folds + 1 / (self.folds - 1)) * spread, folds - 1
-        parts = [(max(noise, (_LEAST_ERROR / self.rows) ** 2), freedom)]
+            noise, dof = (1 / folds + 1 / (self.folds - 1)) * spread, folds - 1
+        parts = [(max(noise, (_MIN_ERROR / self.rows) ** 2), dof)]
         if seeds > 1:
             parts.append((runs.mean(axis=1).var(ddof=1) / seeds, seeds - 1))
         return np.sqrt(sum(part * critical_value(own, alpha) ** 2 for part, own in parts))
@@ -123,7 +123,7 @@ def _rows_behind(evaluation: Evaluation) -> dict[str, float]:
 
     def of_mean(sizes: Sequence[int]) -> float:
         # With fewer rows, the least error would be more than any share's.
-        return len(sizes) / np.linalg.norm(1 / np.maximum(sizes, 2 * _LEAST_ERROR)).item()
+        return len(sizes) / np.linalg.norm(1 / np.maximum(sizes, 2 * _MIN_ERROR)).item()
 
     in_class = evaluation.applies.sum(axis=0).tolist()
     rows: dict[str, float] = dict.fromkeys(MEASURES, len(evaluation.ids))
@@ -141,15 +141,15 @@ def bootstrap(evaluation: Evaluation) -> dict[str, np.ndarray]:
     writers, groups = np.unique(evaluation.groups, return_inverse=True)
     rng = np.random.default_rng(0)
     chances = np.full(len(writers), 1 / len(writers))
-    batches = [weighted_measures(evaluation, evaluation.evenly)]
-    for _ in range(RESAMPLES // _AT_ONCE):
-        drawn = rng.multinomial(len(writers), chances, _AT_ONCE).astype(float)
+    batches = [weighted_measures(evaluation, evaluation.unit_weights)]
+    for _ in range(RESAMPLES // _BATCH_SIZE):
+        drawn = rng.multinomial(len(writers), chances, _BATCH_SIZE).astype(float)
         batches.append(weighted_measures(evaluation, drawn[:, groups]))
     return {key: np.concatenate([batch[key] for batch in batches]) for key in batches[0]}
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted so that the chance of any false finding among them all is kept to the level."""
+    """The p-values, adjusted by Holm's method to control the family-wise error rate."""
     order = np.argsort(p_values)
     scaled = np.array(p_values, float)[order] * np.arange(len(order), 0, -1)
     return np.maximum.accumulate(scaled).clip(max=1)[np.argsort(order)].tolist()

@@ -41,7 +41,7 @@ class Evaluation:
     """(rows, classes), summing to one."""
     main: np.ndarray
     """The class of each row's main label."""
-    unnamed: dict[str, int]
+    abstentions: dict[str, int]
     """How many rows a user would be shown no label for: by risk, unsure and unreadable."""
 
     def curves(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
@@ -56,19 +56,19 @@ class Evaluation:
 
     def reliability(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each bin of the top probability, the totals of it, of right answers and of rows."""
-        confidence = self.probabilities.max(axis=1)
+        top = self.probabilities.max(axis=1)
         right = self.applies[np.arange(len(self.ids)), self.probabilities.argmax(axis=1)]
-        bins = (confidence * CALIBRATION_BINS).astype(int).clip(max=CALIBRATION_BINS - 1)
-        sure, hits, rows = (
-            totals(weights * each, bins, CALIBRATION_BINS) for each in (confidence, right, 1)
+        bins = (top * CALIBRATION_BINS).astype(int).clip(max=CALIBRATION_BINS - 1)
+        confidence, hits, rows = (
+            totals(weights * each, bins, CALIBRATION_BINS) for each in (top, right, 1)
         )
-        return sure, hits, rows
+        return confidence, hits, rows
 
     @property
     def chance_calibration_error(self) -> float:
         """What a perfectly calibrated model would be expected to show on this few rows."""
-        sure, _, rows = self.reliability(self.evenly)
-        variances = ratio(sure * (rows - sure), rows, 0.0).clip(min=0)
+        confidence, _, rows = self.reliability(self.unit_weights)
+        variances = ratio(confidence * (rows - confidence), rows, 0.0).clip(min=0)
         return float(np.sqrt(2 / np.pi * variances).sum() / len(self.ids))
 
     def tallies(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -81,7 +81,7 @@ class Evaluation:
         )
 
     @property
-    def evenly(self) -> np.ndarray:
+    def unit_weights(self) -> np.ndarray:
         """The weights that count each row once."""
         return np.ones((1, len(self.ids)))
 
@@ -107,7 +107,7 @@ def evaluate(model: Model, rows: Sequence[Row]) -> Evaluation:
     right = applies[np.arange(len(rows)), predicted]
     main = np.array([classes[0] for classes in given])
     truth = np.where(right, predicted, main)
-    unnamed = {
+    abstentions = {
         "risk": int(outputs["risk"].sum()),
         "unsure": int((outputs["flagged"] & (outputs["label"] == "")).sum()),
         "unreadable": int((~outputs["readable"]).sum()),
@@ -115,7 +115,9 @@ def evaluate(model: Model, rows: Sequence[Row]) -> Evaluation:
     numbers: dict[str, int] = {}
     groups = np.array([numbers.setdefault(row.writer, len(numbers)) for row in rows])
     ids = [row.id for row in rows]
-    return Evaluation(labels, ids, groups, applies, truth, predicted, probabilities, main, unnamed)
+    return Evaluation(
+        labels, ids, groups, applies, truth, predicted, probabilities, main, abstentions
+    )
 
 
 def pooled(folds: Sequence[Evaluation]) -> Evaluation:
@@ -126,8 +128,10 @@ def pooled(folds: Sequence[Evaluation]) -> Evaluation:
     }
     groups = np.concatenate([fold.groups * len(folds) + i for i, fold in enumerate(folds)])
     ids = [each for fold in folds for each in fold.ids]
-    unnamed = {why: sum(fold.unnamed[why] for fold in folds) for why in folds[0].unnamed}
-    return Evaluation(folds[0].labels, ids, groups, unnamed=unnamed, **arrays)
+    abstentions = {
+        why: sum(fold.abstentions[why] for fold in folds) for why in folds[0].abstentions
+    }
+    return Evaluation(folds[0].labels, ids, groups, abstentions=abstentions, **arrays)
 
 
 def class_key(name: str) -> str:
@@ -136,30 +140,31 @@ def class_key(name: str) -> str:
 
 def weighted_measures(evaluation: Evaluation, weights: np.ndarray) -> dict[str, np.ndarray]:
     """`MEASURES`, and each class's F1 under its `class_key`, for each weighting of the rows."""
-    right, true, said = evaluation.tallies(weights)
-    f1 = ratio(2 * right, (true + said) * (true > 0))
+    right, true, predicted = evaluation.tallies(weights)
+    f1 = ratio(2 * right, (true + predicted) * (true > 0))
     curves = [areas(weights, *pair) for pair in evaluation.curves().values()]
     roc, pr = defined_mean(np.dstack(curves or [np.full((2, len(weights)), np.nan)]))
-    sure, hits, _ = evaluation.reliability(weights)
+    confidence, hits, _ = evaluation.reliability(weights)
     rows = weights.sum(axis=1)
     return {
         "accuracy": right.sum(axis=1) / rows,
         "macro_f1": defined_mean(f1),
         "roc_auc": roc,
         "pr_auc": pr,
-        **agreement(right, true, said),
-        "calibration_error": np.abs(sure - hits).sum(axis=1) / rows,
+        **agreement(right, true, predicted),
+        "calibration_error": np.abs(confidence - hits).sum(axis=1) / rows,
         **dict(zip(map(class_key, evaluation.labels.classes), f1.T, strict=True)),
     }
 
 
 def measure(evaluation: Evaluation) -> dict[str, Any]:
     """Macro F1 is over the classes that the rows have. A measure that is undefined is NaN."""
-    figures = {k: v.item() for k, v in weighted_measures(evaluation, evaluation.evenly).items()}
-    right, true, said = (each[0].tolist() for each in evaluation.tallies(evaluation.evenly))
+    weights = evaluation.unit_weights
+    figures = {k: v.item() for k, v in weighted_measures(evaluation, weights).items()}
+    right, true, predicted = (each[0].tolist() for each in evaluation.tallies(weights))
     by_class = {
         name: {
-            "precision": right[i] / max(said[i], 1),
+            "precision": right[i] / max(predicted[i], 1),
             "recall": right[i] / true[i],
             "f1": figures[class_key(name)],
             "rows": int((evaluation.main == i).sum()),
@@ -167,6 +172,6 @@ def measure(evaluation: Evaluation) -> dict[str, Any]:
         for i, name in enumerate(evaluation.labels.classes)
         if true[i]
     }
-    counts = {f"{why}_rows": count for why, count in evaluation.unnamed.items()}
+    counts = {f"{why}_rows": count for why, count in evaluation.abstentions.items()}
     counts = {"rows": len(evaluation.ids), **counts}
     return {key: figures[key] for key in MEASURES} | counts | {"classes": by_class}

@@ -25,7 +25,7 @@ _KINDS = {
 }
 _PUBLISHED = {"PatternReframe": "marked patterns", "Therapist Q&A": "patient question"}
 """Data sets that a card may name, and the column that each is known by."""
-_FLATTERED = "so these results flatter it. They are no test of it on new text."
+_OVERESTIMATED = "so these results flatter it. They are no test of it on new text."
 
 
 class _Network(msgspec.Struct):
@@ -65,15 +65,15 @@ def seen_before(model: Model, source: str, rows: Sequence[Row]) -> str | None:
         base = BUNDLED if start == "bundled" else model.folder / start
         with suppress(IcodleError):  # It need not have come along with this one.
             lineage["The model that it started from"] = read_manifest(base), base
-    signs = (
+    overlaps = (
         f"{subject} {sign}"
         for subject, (manifest, folder) in lineage.items()
-        for sign in _signs(manifest, folder, source, rows)
+        for sign in _overlaps(manifest, folder, source, rows)
     )
-    return next(signs, None)
+    return next(overlaps, None)
 
 
-def _signs(
+def _overlaps(
     manifest: Manifest, folder: Path | None, source: str, rows: Sequence[Row]
 ) -> Iterator[str]:
     """The surest first."""
@@ -82,16 +82,16 @@ def _signs(
     # A source's own test part is kept out of training, except by folds.
     held_out = rows[0].part == "test" and not _experiment(folder).data.folds
     if not held_out and hashes & set(train.values()):
-        yield f"was trained on {name}, {_FLATTERED}"
+        yield f"was trained on {name}, {_OVERESTIMATED}"
     if not held_out and hashes & set(dev.values()):
-        yield f"had its thresholds chosen on {name}, {_FLATTERED}"
+        yield f"had its thresholds chosen on {name}, {_OVERESTIMATED}"
     if "corpus" in train and source != "corpus":
         learnt = {item.text for item in corpus.items("train")}
         if count := sum(row.text in learnt for row in rows):
-            yield f"was trained on the corpus, which has {count:,} of these rows, {_FLATTERED}"
+            yield f"was trained on the corpus, which has {count:,} of these rows, {_OVERESTIMATED}"
     if hashes & set(sources_of(manifest, "test").values()):
         return
-    for title in _published(source):
+    for title in _published_sets(source):
         if folder and title in _card(folder):
             yield (
                 f"was trained on {title}, by its card, and this seems to be that data. If so, "
@@ -101,7 +101,7 @@ def _signs(
         yield f"was trained on another file called {name}. Any rows that they share flatter it."
 
 
-def _published(source: str) -> list[str]:
+def _published_sets(source: str) -> list[str]:
     columns: dict[str, object] = {}
     if Path(source).is_file():
         with suppress(IcodleError, StopIteration):  # Labelled lines are no table.

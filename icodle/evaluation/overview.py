@@ -8,9 +8,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from icodle.data.dataset import Dataset
 from icodle.data.labels import main_class
 from icodle.data.rows import Row
-from icodle.evaluation.charts import MOST_CLASSES
+from icodle.evaluation.charts import MAX_CLASSES
 from icodle.forms import display_name
-from icodle.reports.charts import Chart, new_figure, styled, tick
+from icodle.reports.charts import Chart, new_figure, short_label, styled
 from icodle.reports.tables import Cell, Table
 from icodle.text.settings import TextSettings
 from icodle.text.vocabulary import shared_terms
@@ -25,8 +25,8 @@ def class_counts(dataset: Dataset) -> Table:
     ]
     rows.append(["all rows", *(each.total() for each in counts)])
     sources = {part: {row.source: None for row in own} for part, own in dataset.parts.items()}
-    whence = "; ".join(f"{part} from {', '.join(names)}" for part, names in sources.items())
-    return Table(["class", *dataset.parts], rows, f"Rows, by their main label: {whence}.")
+    origins = "; ".join(f"{part} from {', '.join(names)}" for part, names in sources.items())
+    return Table(["class", *dataset.parts], rows, f"Rows, by their main label: {origins}.")
 
 
 def left_out(dataset: Dataset, unused: int) -> str:
@@ -42,9 +42,9 @@ def left_out(dataset: Dataset, unused: int) -> str:
 def overview(dataset: Dataset, text: TextSettings) -> Chart:
     figure = new_figure(9.6, 3.2)
     balance, lengths, words = figure.subplots(1, 3)
-    classes = Counter(map(main_class, dataset.train)).most_common(MOST_CLASSES)
+    classes = Counter(map(main_class, dataset.train)).most_common(MAX_CLASSES)
     for axes, counts in ((balance, classes), (words, _frequent_words(dataset.train, text))):
-        names = [tick(name) if axes is balance else name[:24] for name, _ in counts]
+        names = [short_label(name) if axes is balance else name[:24] for name, _ in counts]
         axes.barh(range(len(counts)), [count for _, count in counts])
         axes.set_yticks(range(len(counts)), names)
         axes.invert_yaxis()

@@ -11,7 +11,7 @@ from icodle.evaluation.overview import class_counts, left_out, overview
 from icodle.evaluation.summaries import class_table, data_caveats, mistakes_table, model_results
 from icodle.inference.model import Model
 from icodle.reports.pages import Block, Section, page
-from icodle.reports.tables import Figures, Table
+from icodle.reports.tables import NumberText, Table
 from icodle.text.settings import TextSettings
 from icodle.training.fitted import Fitted
 
@@ -62,7 +62,7 @@ def _details(title: str, records: list[dict[str, Any]]) -> Table:
     header = list(dict.fromkeys(key for record in records for key in record))
     # Three places would show a setting such as 0.0001 as zero.
     rows = [
-        [Figures(f"{v:.4g}") if isinstance(v, float) else v for v in map(record.get, header)]
+        [NumberText(f"{v:.4g}") if isinstance(v, float) else v for v in map(record.get, header)]
         for record in records
     ]
     return Table(header, rows, title)

@@ -12,7 +12,7 @@ from icodle.forms import display_name
 from icodle.reports.tables import Table
 
 MISTAKES = 20
-MOST_QUOTED = 600
+MAX_QUOTED = 600
 
 
 def model_results(evaluations: Mapping[str, Evaluation], caveats: Sequence[str]) -> Table:
@@ -25,12 +25,12 @@ def model_results(evaluations: Mapping[str, Evaluation], caveats: Sequence[str])
 def results_table(metrics: Mapping[str, Mapping[str, Any]], caveats: Sequence[str] = ()) -> Table:
     """A row for each split, from what `measure` gave."""
     rows = [[part, *(each[key] for key in ("rows", *MEASURES))] for part, each in metrics.items()]
-    own = (unnamed_rows(each, part) for part, each in metrics.items())
+    own = (abstention_caveat(each, part) for part, each in metrics.items())
     header = ["split", "rows", *MEASURES.values()]
     return Table(header, rows, caveats=[*caveats, *filter(None, own)])
 
 
-def unnamed_rows(measures: Mapping[str, Any], part: str) -> str:
+def abstention_caveat(measures: Mapping[str, Any], part: str) -> str:
     """The rows on which what is scored is not what a user would be shown."""
     risk, unsure, unreadable = (measures[f"{why}_rows"] for why in ("risk", "unsure", "unreadable"))
     if not (risk or unsure or unreadable):
@@ -95,4 +95,4 @@ def mistakes_table(evaluation: Evaluation, texts: Sequence[str] | None = None) -
 
 
 def _quoted(text: str) -> str:
-    return text if len(text) <= MOST_QUOTED else f"{text[:MOST_QUOTED]}…"
+    return text if len(text) <= MAX_QUOTED else f"{text[:MAX_QUOTED]}…"

@@ -23,20 +23,20 @@ def defined_mean(values: np.ndarray) -> np.ndarray:
     return ratio(np.nansum(values, axis=-1), np.isfinite(values).sum(axis=-1))
 
 
-def agreement(right: np.ndarray, true: np.ndarray, said: np.ndarray) -> dict[str, np.ndarray]:
-    """From each class's totals of right answers, true rows and answers."""
+def agreement(right: np.ndarray, true: np.ndarray, predicted: np.ndarray) -> dict[str, np.ndarray]:
+    """From each class's counts of right answers, of true rows and of predictions."""
     rows = true.sum(axis=1)
-    chance = (true * said).sum(axis=1)
+    chance = (true * predicted).sum(axis=1)
     gain = right.sum(axis=1) * rows - chance
-    spread = (rows**2 - (true**2).sum(axis=1)) * (rows**2 - (said**2).sum(axis=1))
+    spread = (rows**2 - (true**2).sum(axis=1)) * (rows**2 - (predicted**2).sum(axis=1))
     return {"mcc": ratio(gain, np.sqrt(spread), 0.0), "kappa": ratio(gain, rows**2 - chance)}
 
 
 def areas(weights: np.ndarray, truth: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """(2, weightings): the area under the ROC curve, and the average precision."""
     levels, ranks = np.unique(-scores, return_inverse=True)
-    hits, misses = (totals(weights * side, ranks, len(levels)) for side in (truth, ~truth))
-    found, alarms = hits.cumsum(axis=1), misses.cumsum(axis=1)
-    roc = ratio((misses * (found - hits / 2)).sum(axis=1), found[:, -1] * alarms[:, -1])
-    precision = ratio((hits * ratio(found, found + alarms, 0.0)).sum(axis=1), found[:, -1])
+    positives, negatives = (totals(weights * side, ranks, len(levels)) for side in (truth, ~truth))
+    tp, fp = positives.cumsum(axis=1), negatives.cumsum(axis=1)
+    roc = ratio((negatives * (tp - positives / 2)).sum(axis=1), tp[:, -1] * fp[:, -1])
+    precision = ratio((positives * ratio(tp, tp + fp, 0.0)).sum(axis=1), tp[:, -1])
     return np.stack([roc, precision])

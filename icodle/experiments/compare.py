@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from icodle.errors import IcodleError
-from icodle.evaluation.destination import REPORT, claim, destination
+from icodle.evaluation.destination import REPORT, check_folder, destination
 from icodle.experiments.comparison.combinations import combinations
 from icodle.experiments.plan import Plan
 from icodle.progress import working
@@ -25,11 +25,11 @@ def compare(
     output = destination(out, "compare", name, [plan.folder / name])
     folder = output.folder
     rows = combinations(plan)
-    claim(output, FILES, quotes_text=show_text)
+    check_folder(output, FILES, quotes_text=show_text)
 
+    from icodle.experiments.comparison.leaderboards import rank
     from icodle.experiments.comparison.report import show, write_results
     from icodle.experiments.comparison.runs import run_all
-    from icodle.experiments.comparison.standings import rank
 
     with working("Comparing"):
         comparison = rank(rows, run_all(rows, folder / RUNS, scheduler, workers))

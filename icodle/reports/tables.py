@@ -30,7 +30,7 @@ _LATEX = str.maketrans(
 )
 
 
-class Figures(str):
+class NumberText(str):
     """A number that is already written out, such as "93%", and is aligned as numbers are."""
 
 
@@ -138,7 +138,10 @@ class Table:
 
     def _numeric(self) -> list[bool]:
         return [
-            any(not isinstance(row[i], str | None) or type(row[i]) is Figures for row in self.rows)
+            any(
+                not isinstance(row[i], str | None) or type(row[i]) is NumberText
+                for row in self.rows
+            )
             for i in range(len(self.header))
         ]
 
@@ -150,8 +153,15 @@ class Table:
         return lines
 
 
-def percent(share: float | None) -> Figures | None:
-    return None if _is_missing(share) else Figures(f"{share:.1%}")
+def percent(share: float | None) -> NumberText | None:
+    return None if _is_missing(share) else NumberText(f"{share:.1%}")
+
+
+def with_interval(form: str, value: float, low: float, high: float) -> NumberText | None:
+    """`form` is for the value, and after a space for its interval, which may be unknown."""
+    if math.isnan(value):
+        return None
+    return NumberText((form.split()[0] if math.isnan(low) else form).format(value, low, high))
 
 
 def markdown_text(text: str) -> str:

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from wordcloud import WordCloud
 
-from icodle.reports.charts import COLOURS, GREY, Chart, legend, new_figure, styled, tick
+from icodle.reports.charts import COLOURS, GREY, Chart, legend, new_figure, short_label, styled
 from icodle.trends.findings import Comparison, Findings
 from icodle.trends.words import Cloud
 
@@ -27,7 +27,7 @@ _CLOUD = Markup(
     '<span class="cloud"><b>{}</b><img alt="{}" width="240" height="130" '
     'src="data:image/webp;base64,{}"></span>'
 )
-_short = partial(tick, most=26)
+_short = partial(short_label, most=26)
 
 
 @styled
@@ -35,7 +35,7 @@ def prevalence(found: Findings) -> Chart:
     drawn, overall = found.drawn, found.overall
     figure = new_figure(WIDTH, 0.7 + 0.27 * len(drawn))
     axes = figure.subplots()
-    if found.roster.is_diary:
+    if found.metadata.is_diary:
         axes.barh(range(len(drawn)), overall.value[drawn], 0.62, color="#cfe3f1")
     else:
         _boxes(axes, [found.everyone.values[:, measure] for measure in drawn])
@@ -66,7 +66,7 @@ def _panels(found: Findings, comparison: Comparison, drawn: Sequence[int]) -> Fi
     for panel, measure in enumerate(drawn):
         axes = figure.add_subplot(rows, columns, panel + 1)
         axes.set_title(_short(found.name(measure)), y=1, size=9)
-        if not found.roster.is_diary:
+        if not found.metadata.is_diary:
             _boxes(axes, [sample.values[:, measure] for sample in comparison.samples])
         _means(axes, np.array([(m.value, m.low, m.high) for m in comparison.means])[..., measure].T)
         _rows(axes, names, named=panel % columns == 0)
@@ -156,7 +156,7 @@ def cloud(title: str, words: Cloud) -> Markup:
 
 
 def _key(found: Findings, what: str) -> str:
-    if found.roster.is_diary:
+    if found.metadata.is_diary:
         return f"The share of entries that show {what}. The line is its 95% interval."
     return (
         f"The share of a person's posts that show {what}. A box holds the middle half of the "

@@ -9,12 +9,12 @@ from icodle.evaluation.confidence import ALPHA
 from icodle.forms import are_forms
 from icodle.inference.model import Model
 from icodle.trends.groups import Grouping
+from icodle.trends.metadata import Metadata
 from icodle.trends.periods import halves, periods
 from icodle.trends.prevalence import Effect, Interval, Shares, effect, mean, shares
-from icodle.trends.roster import Roster
 from icodle.trends.tally import Tally
 
-MOST_DRAWN = 12
+MAX_DRAWN = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +25,16 @@ class Comparison:
     effects: dict[int, Effect]
     """By group, for all but the reference."""
 
-    def is_clear(self, group: int, measure: int) -> bool:
+    def is_significant(self, group: int, measure: int) -> bool:
         """Whether a difference stands, given how many were looked at (Bonferroni's rule)."""
-        looked_at = sum(len(each.p) for each in self.effects.values())
-        return bool(self.effects[group].p[measure] * looked_at < ALPHA)
+        tests = sum(len(each.p) for each in self.effects.values())
+        return bool(self.effects[group].p[measure] * tests < ALPHA)
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
     model: Model
-    roster: Roster
+    metadata: Metadata
     tally: Tally
     everyone: Shares
     overall: Interval
@@ -53,7 +53,7 @@ class Findings:
     def drawn(self) -> list[int]:
         """The measures that a figure has room for."""
         measures = self.tally.measures
-        return [p for p in self.order if p == 0 or measures[p].is_label][:MOST_DRAWN]
+        return [p for p in self.order if p == 0 or measures[p].is_label][:MAX_DRAWN]
 
     @property
     def noun(self) -> str:
@@ -61,23 +61,23 @@ class Findings:
 
     @property
     def posts(self) -> str:
-        return "entries" if self.roster.is_diary else "posts"
+        return "entries" if self.metadata.is_diary else "posts"
 
     @property
     def units(self) -> str:
-        return "entries" if self.roster.is_diary else "people"
+        return "entries" if self.metadata.is_diary else "people"
 
     def name(self, measure: int) -> str:
         return self.tally.measures[measure].name
 
     def over_time(self, within: np.ndarray | bool = True) -> list[Interval]:
         assert self.periods
-        return list(map(mean, _samples(self.tally, self.roster, self.periods, within)))
+        return list(map(mean, _samples(self.tally, self.metadata, self.periods, within)))
 
 
-def find(model: Model, roster: Roster, tally: Tally) -> Findings:
+def find(model: Model, metadata: Metadata, tally: Tally) -> Findings:
     def compare(grouping: Grouping) -> Comparison:
-        samples = _samples(tally, roster, grouping)
+        samples = _samples(tally, metadata, grouping)
         effects = {
             group: effect(sample, samples[grouping.reference])
             for group, sample in enumerate(samples)
@@ -85,15 +85,17 @@ def find(model: Model, roster: Roster, tally: Tally) -> Findings:
         }
         return Comparison(grouping, samples, [mean(sample) for sample in samples], effects)
 
-    everyone = shares(tally, roster.units, one_writer=roster.is_diary)
-    stretches = periods(roster.day)
-    comparisons = [compare(grouping) for grouping in roster.groupings]
-    change = compare(halves(roster.day)) if stretches else None
-    return Findings(model, roster, tally, everyone, mean(everyone), comparisons, stretches, change)
+    everyone = shares(tally, metadata.units, one_writer=metadata.is_diary)
+    stretches = periods(metadata.day)
+    comparisons = [compare(grouping) for grouping in metadata.groupings]
+    change = compare(halves(metadata.day)) if stretches else None
+    return Findings(
+        model, metadata, tally, everyone, mean(everyone), comparisons, stretches, change
+    )
 
 
 def _samples(
-    tally: Tally, roster: Roster, grouping: Grouping, within: np.ndarray | bool = True
+    tally: Tally, metadata: Metadata, grouping: Grouping, within: np.ndarray | bool = True
 ) -> list[Shares]:
     members = (within & (grouping.of_post == group) for group in range(len(grouping.names)))
-    return [shares(tally, roster.units, each, one_writer=roster.is_diary) for each in members]
+    return [shares(tally, metadata.units, each, one_writer=metadata.is_diary) for each in members]

@@ -10,8 +10,8 @@ import numpy as np
 from icodle.data.tables import column_key, writer_key
 
 NO_GROUP = -1
-MOST_GROUPS = 12
-MOST_UNBANDED = 6
+MAX_GROUPS = 12
+MAX_UNBANDED = 6
 """A column with no more different numbers than this, such as a grade, is taken as it is."""
 
 _CONTROLS = ("control", "controls", "healthy", "none", "no", "false", "0")
@@ -76,7 +76,7 @@ def group_by(
     numbers = {p: found for p in used if (found := number(values[p])) is not None}
     groups = _numeric_groups(numbers, weights, edges)
     words = sorted((p for p in used if p not in numbers), key=lambda p: -weights[p])
-    room = max(MOST_GROUPS - len(groups), 1)
+    room = max(MAX_GROUPS - len(groups), 1)
     kept = words if len(words) <= room else words[: room - 1]
     groups |= {values[p]: [p] for p in sorted(kept, key=lambda p: values[p].lower())}
     if rest := words[len(kept) :]:
@@ -96,7 +96,7 @@ def _numeric_groups(
     """Without edges, the bands hold about a quarter of the people each."""
     positions, amounts = np.array(list(numbers), int), np.array(list(numbers.values()))
     cuts = np.unique(edges or amounts)
-    if not edges and len(cuts) > MOST_UNBANDED:
+    if not edges and len(cuts) > MAX_UNBANDED:
         quartiles = np.quantile(
             amounts, [0.25, 0.5, 0.75], weights=weights[positions], method="inverted_cdf"
         )

@@ -8,8 +8,8 @@ import numpy as np
 from icodle.data.dates import UNDATED
 from icodle.trends.groups import NO_GROUP, Grouping
 
-MOST_PERIODS = 40
-FEWEST_POSTS = 5
+MAX_PERIODS = 40
+MIN_POSTS = 5
 """Periods are lengthened until they hold this many on average, as fewer are mostly noise."""
 
 # For each length of period: a date's period as a number, and the name of a period's number.
@@ -35,12 +35,12 @@ def periods(days: np.ndarray) -> Grouping | None:
         number, name = _LENGTHS[length]
         numbers = np.array([number(each) for each in dates])
         span = range(numbers[0], numbers[-1] + 1)
-        if best and len(best.names) <= MOST_PERIODS and len(span) < 3:
+        if best and len(best.names) <= MAX_PERIODS and len(span) < 3:
             break
         of_post = np.full(len(days), NO_GROUP, np.int32)
         of_post[dated] = numbers[which] - span.start
         best = Grouping(length, [name(each) for each in span], of_post)
-        if len(span) <= MOST_PERIODS and dated.sum() >= FEWEST_POSTS * len(set(numbers)):
+        if len(span) <= MAX_PERIODS and dated.sum() >= MIN_POSTS * len(set(numbers)):
             break
     return best
 

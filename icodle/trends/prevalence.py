@@ -10,7 +10,7 @@ from icodle.evaluation.confidence import clopper_pearson, critical_value
 from icodle.evaluation.weighted import ratio
 from icodle.trends.tally import SENTENCES, Tally
 
-_TINY = 1e-18
+_EPSILON = 1e-18
 """A variance below this is rounding error."""
 
 
@@ -46,7 +46,7 @@ class Shares:
         return 1 / (self.weights**2).sum(axis=0)
 
     @property
-    def freedom(self) -> np.ndarray:
+    def dof(self) -> np.ndarray:
         return (self.count - 1).clip(min=1)
 
     @property
@@ -101,8 +101,8 @@ def mean(sample: Shares) -> Interval:
     # At 1, each unit shows a form always or never. A few such writers hold most of a rare form,
     # and a small sample often has none of them, so two are added to it.
     dispersion = ratio(sample.variance, share * (1 - share), 1.0)
-    dispersion = (sample.freedom * dispersion + 2) / (sample.freedom + 2)
-    dispersion *= (critical_value(sample.freedom) / critical_value()) ** 2
+    dispersion = (sample.dof * dispersion + 2) / (sample.dof + 2)
+    dispersion *= (critical_value(sample.dof) / critical_value()) ** 2
     return Interval(share, *clopper_pearson(share, sample.count / dispersion.clip(max=1)))
 
 
@@ -116,28 +116,28 @@ def effect(sample: Shares, reference: Shares) -> Effect:
     if min(map(len, both)) < 2:
         missing = np.full(len(difference), np.nan)
         return Effect(_without_interval(difference), _without_interval(missing), missing)
-    counts, freedoms, variances = np.stack([(s.count, s.freedom, s.variance) for s in both], 1)
-    pooled = np.average(variances, axis=0, weights=freedoms)
+    counts, dofs, variances = np.stack([(s.count, s.dof, s.variance) for s in both], 1)
+    pooled = np.average(variances, axis=0, weights=dofs)
     binomial = _binomial_variances(sample, reference)
     parts = np.maximum(np.maximum(variances, pooled) / counts, binomial)
     _, here, there = np.intersect1d(sample.units, reference.units, return_indices=True)
     covariance = (sample.errors[here] * reference.errors[there]).sum(axis=0)
-    correlation = ratio(covariance, np.sqrt((variances / counts).prod(axis=0).clip(min=_TINY)))
+    correlation = ratio(covariance, np.sqrt((variances / counts).prod(axis=0).clip(min=_EPSILON)))
     variance = parts.sum(axis=0) - 2 * correlation * np.sqrt(parts.prod(axis=0))
     # The last keeps t to about what an exact test allows so few units, however alike they are.
     variance = np.max([variance, binomial.sum(axis=0), difference**2 / counts.prod(axis=0)], axis=0)
-    welch = parts.sum(axis=0) ** 2 / (parts**2 / freedoms).sum(axis=0)
-    freedom = freedoms.min(axis=0) if len(here) else welch
+    welch = parts.sum(axis=0) ** 2 / (parts**2 / dofs).sum(axis=0)
+    dof = dofs.min(axis=0) if len(here) else welch
 
     # Where nobody differs from anybody else, g has no scale to be measured on.
-    deviation = np.sqrt(np.where(pooled > _TINY, pooled, np.nan))
-    scale = (1 - 3 / (4 * freedoms.sum(axis=0) - 1)) / deviation
+    deviation = np.sqrt(np.where(pooled > _EPSILON, pooled, np.nan))
+    scale = (1 - 3 / (4 * dofs.sum(axis=0) - 1)) / deviation
     g = scale * difference
     g_variance = scale**2 * variance + g**2 / (2 * counts.sum(axis=0))
     return Effect(
-        _around(difference, variance, freedom, limit=1),
-        _around(g, g_variance, freedom, limit=np.inf),
-        2 * stdtr(freedom, -abs(difference) / np.sqrt(variance)),
+        _around(difference, variance, dof, limit=1),
+        _around(g, g_variance, dof, limit=np.inf),
+        2 * stdtr(dof, -abs(difference) / np.sqrt(variance)),
     )
 
 
@@ -152,6 +152,6 @@ def _without_interval(value: np.ndarray) -> Interval:
     return Interval(value, *np.full((2, len(value)), np.nan))
 
 
-def _around(value: np.ndarray, variance: np.ndarray, freedom: np.ndarray, limit: float) -> Interval:
-    margin = critical_value(freedom) * np.sqrt(variance)
+def _around(value: np.ndarray, variance: np.ndarray, dof: np.ndarray, limit: float) -> Interval:
+    margin = critical_value(dof) * np.sqrt(variance)
     return Interval(value, (value - margin).clip(min=-limit), (value + margin).clip(max=limit))

@@ -17,10 +17,10 @@ from icodle.reports.pages import Block, Section, page
 from icodle.reports.tables import Table
 from icodle.reports.wording import CAVEAT, SUPPORT_NOTICE, overall
 from icodle.trends import charts, tables, words
-from icodle.trends.findings import MOST_DRAWN, Comparison, Findings
+from icodle.trends.findings import MAX_DRAWN, Comparison, Findings
 from icodle.trends.groups import NO_GROUP
 from icodle.trends.posts import list_folder
-from icodle.trends.tally import MOST_QUOTED, by_sentence, latest
+from icodle.trends.tally import MAX_QUOTED, by_sentence, latest
 
 _STYLE = str(highlight.STYLE) + Path(__file__).with_name("report.css").read_text(encoding="utf-8")
 _ENTRY = Markup(
@@ -29,8 +29,8 @@ _ENTRY = Markup(
 
 
 def report(found: Findings) -> str:
-    roster = found.roster
-    clouds = words.clouds(found.tally.samples, roster)
+    metadata = found.metadata
+    clouds = words.clouds(found.tally.samples, metadata)
     sections = [Section("Summary", [*_summary(found)]), Section("Support", [*_support(found)])]
     if len(found.everyone):
         sections += [
@@ -45,12 +45,12 @@ def report(found: Findings) -> str:
         ]
     sections += [
         Section("Entries", [*_entries(found)])
-        if roster.is_diary
+        if metadata.is_diary
         else Section("People", [tables.people(found)]),
         Section("How to read this", [*_method(found)]),
     ]
     return page(
-        _title(roster.request.source, roster.request.person), sections, _extent(found), _STYLE
+        _title(metadata.request.source, metadata.request.person), sections, _extent(found), _STYLE
     )
 
 
@@ -65,8 +65,8 @@ def _title(source: Path, person: str | None) -> str:
 
 def left_out(found: Findings) -> list[str]:
     """What the figures do not cover, in sentences."""
-    roster, tally, posts = found.roster, found.tally, found.posts.capitalize()
-    source = roster.request.source
+    metadata, tally, posts = found.metadata, found.tally, found.posts.capitalize()
+    source = metadata.request.source
     others = list_folder(source)[1] if source.is_dir() else []
     counts = {
         # Not by name, which may be a title in the writer's own words.
@@ -75,29 +75,29 @@ def left_out(found: Findings) -> list[str]:
         "share": (~tally.read & ~tally.empty).sum(),
         f"Empty {found.posts} are in no share": tally.empty.sum(),
         f"{posts} with no date are left out of the figures over time": (
-            (roster.day == UNDATED).sum() * roster.day.any()
+            (metadata.day == UNDATED).sum() * metadata.day.any()
         ),
         "Posts that name no writer count as one person": (
-            (np.array(roster.people) == "")[roster.person].sum() * (not roster.is_diary)
+            (np.array(metadata.people) == "")[metadata.person].sum() * (not metadata.is_diary)
         ),
-        f"Rows of people under --min-posts {roster.request.min_posts} are left out": (
-            (~roster.chosen).sum() * (roster.request.person is None)
+        f"Rows of people under --min-posts {metadata.request.min_posts} are left out": (
+            (~metadata.chosen).sum() * (metadata.request.person is None)
         ),
     } | {
         f'{posts} with no "{each.title}" are in none of its groups': (
             each.of_post == NO_GROUP
         ).sum()
-        for each in roster.groupings
+        for each in metadata.groupings
     }
     return [f"{what}: {count:,}." for what, count in counts.items() if count]
 
 
 def _extent(found: Findings) -> str:
-    roster = found.roster
-    extent = f"{found.posts.capitalize()}: {len(roster.person):,}"
-    if not roster.is_diary:
-        extent += f" · People: {len(roster.people):,}"
-    if len(days := roster.day[roster.day != UNDATED]):
+    metadata = found.metadata
+    extent = f"{found.posts.capitalize()}: {len(metadata.person):,}"
+    if not metadata.is_diary:
+        extent += f" · People: {len(metadata.people):,}"
+    if len(days := metadata.day[metadata.day != UNDATED]):
         extent += f" · {date.fromordinal(days.min())} to {date.fromordinal(days.max())}"
     return f"{extent} · Model: {found.model.manifest.name}"
 
@@ -109,7 +109,7 @@ def _common(found: Findings) -> list[int]:
 
 def _summary(found: Findings) -> Iterator[Block]:
     share = found.overall.value
-    whose = "the entries" if found.roster.is_diary else "a person's posts, on average,"
+    whose = "the entries" if found.metadata.is_diary else "a person's posts, on average,"
     opening = "Nothing here could be read."
     if len(found.everyone):
         subject = "a distortion" if found.noun == "form" else "a label"
@@ -133,13 +133,13 @@ def _differences(found: Findings, comparison: Comparison) -> str:
         (effect.p[measure], group, measure)
         for group, effect in comparison.effects.items()
         for measure in found.order
-        if comparison.is_clear(group, measure)
+        if comparison.is_significant(group, measure)
     ]
     opening = "Over time" if comparison is found.change else f"By {grouping.title}"
     if not clear:
         return f"{opening}, no difference stands clear of chance."
 
-    def told(group: int, measure: int) -> str:
+    def phrase(group: int, measure: int) -> str:
         own, other = (comparison.means[g].value[measure] for g in (group, grouping.reference))
         if comparison is found.change:
             return f"{found.name(measure)} went from {other:.0%} to {own:.0%}"
@@ -148,7 +148,7 @@ def _differences(found: Findings, comparison: Comparison) -> str:
             f'{other:.0%} in "{grouping.names[grouping.reference]}"'
         )
 
-    listed = "; ".join(told(group, measure) for _, group, measure in sorted(clear)[:3])
+    listed = "; ".join(phrase(group, measure) for _, group, measure in sorted(clear)[:3])
     return f"{opening}, the clearest differences: {listed}."
 
 
@@ -156,16 +156,18 @@ def _support(found: Findings) -> Iterator[Block]:
     risk = found.tally.risk
     if risk.any():
         yield Markup('<span class="icodle-support">{}</span>').format(SUPPORT_NOTICE)
-        writers = f", by {len(set(found.roster.person[risk])):,} of the people"
+        writers = f", by {len(set(found.metadata.person[risk])):,} of the people"
         yield (
             f"Such words may be in {risk.sum():,} of the {found.posts}"
-            f"{writers * (not found.roster.is_diary)}. They are never counted as a distortion."
+            f"{writers * (not found.metadata.is_diary)}. They are never counted as a distortion."
         )
-        yield _latest_risk(found) if found.roster.is_diary else tables.risk(found)
+        yield _latest_risk(found) if found.metadata.is_diary else tables.risk(found)
 
 
 def _latest_risk(found: Findings) -> str:
-    posts = [post for post in latest(found.roster, len(found.tally.risk)) if found.tally.risk[post]]
+    posts = [
+        post for post in latest(found.metadata, len(found.tally.risk)) if found.tally.risk[post]
+    ]
     return f"The latest: {'; '.join(tables.entry_name(found, post) for post in posts[:-11:-1])}."
 
 
@@ -208,7 +210,7 @@ def _typical_words(found: Findings, clouds: dict[words.Key, words.Cloud]) -> Ite
     keys |= {measure.name: ("", measure.key) for measure in measures if measure.is_label}
     rule = (
         "everyday words from a fixed list, used in two entries or more"
-        if words.has_few_writers(found.roster)
+        if words.has_few_writers(found.metadata)
         else "words that three people or more used in that way"
     )
     drawn = _clouds(clouds, keys)
@@ -222,11 +224,11 @@ def _typical_words(found: Findings, clouds: dict[words.Key, words.Cloud]) -> Ite
 
 def _clouds(clouds: dict[words.Key, words.Cloud], keys: dict[str, words.Key]) -> Markup:
     chosen = [(title, clouds[key]) for title, key in keys.items() if key in clouds]
-    return Markup().join(charts.cloud(*each) for each in chosen[:MOST_DRAWN])
+    return Markup().join(charts.cloud(*each) for each in chosen[:MAX_DRAWN])
 
 
 def _questions(found: Findings) -> Iterator[Block]:
-    for measure in _common(found) if found.roster.is_diary and found.noun == "form" else ():
+    for measure in _common(found) if found.metadata.is_diary and found.noun == "form" else ():
         if not (form := FORMS.get(found.tally.measures[measure].key)):
             continue
         asked = Markup("<br>").join(Markup("<i>{}</i>").format(each) for each in form.questions)
@@ -238,7 +240,7 @@ def _entries(found: Findings) -> Iterator[Block]:
     if not found.tally.quoted:
         yield tables.entries(found)
         return
-    posts, which = tables.listed(found, MOST_QUOTED)
+    posts, which = tables.listed(found, MAX_QUOTED)
     yield f"This report quotes the entries, so keep it as private as they are. {which}"
     for post in posts:
         text, analysis = found.tally.quoted[post]
@@ -256,14 +258,14 @@ def _method(found: Findings) -> Iterator[Block]:
         f"A text shows a {found.noun} if {how}. Shares are of the {found.posts} that could be "
         "read. The intervals leave out the model's own mistakes, which may differ between writers."
     )
-    if not found.roster.is_diary:
+    if not found.metadata.is_diary:
         yield "Each person counts once, however much they wrote."
-    elif not any(found.roster.people):
+    elif not any(found.metadata.people):
         yield (
             "No column names the writers, so this is read as one person's diary, and intervals "
             "count entries. If several people wrote it, name their column with --user."
         )
-    if not found.roster.day.any() and not found.roster.request.no_dates:
+    if not found.metadata.day.any() and not found.metadata.request.no_dates:
         yield "No dates were found. If a column has them, name it with --date to see changes."
     forms = [FORMS[label] for label in found.model.labels if label in FORMS]
     if forms and found.noun == "form":

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from icodle import progress
 from icodle.errors import IcodleError
-from icodle.evaluation.destination import REPORT, claim, destination, write
+from icodle.evaluation.destination import REPORT, check_folder, destination, write
 from icodle.inference.model import Model
 from icodle.output.folder import Output
 from icodle.reports.wording import SUPPORT_NOTICE
 from icodle.trends.findings import Findings, find
+from icodle.trends.metadata import Request, read_metadata
 from icodle.trends.report import left_out, report
-from icodle.trends.roster import Request, read_roster
 from icodle.trends.sheets import BY_GROUP, BY_PERSON, OVER_TIME, write_sheets
 from icodle.trends.tally import tally
 
@@ -27,9 +27,9 @@ def write_trends(model: Model, request: Request, folder: Path) -> Findings:
             "posts. Give it to `icodle analyze`, or give trends a model of sentences or posts."
         )
     output = trends_output(request, folder)
-    claim(output, [BY_PERSON, OVER_TIME, BY_GROUP, REPORT], quotes_text=request.show_text)
-    roster = read_roster(request)
-    found = find(model, roster, tally(model, roster))
+    check_folder(output, [BY_PERSON, OVER_TIME, BY_GROUP, REPORT], quotes_text=request.show_text)
+    metadata = read_metadata(request)
+    found = find(model, metadata, tally(model, metadata))
     page = report(found)
     with output.writing() as new:
         write_sheets(found, new)

@@ -22,7 +22,7 @@ Row = list[object]
 
 def write_sheets(found: Findings, folder: Path) -> None:
     keys = [measure.key for measure in found.tally.measures]
-    titles = [grouping.title for grouping in found.roster.groupings]
+    titles = [grouping.title for grouping in found.metadata.groupings]
     write_csv(folder / BY_PERSON, ["user", *titles, *_COUNTS, *keys], _by_person(found))
     if found.periods:
         header = ["user", found.periods.title, *_COUNTS, *keys]
@@ -32,26 +32,26 @@ def write_sheets(found: Findings, folder: Path) -> None:
 
 
 def _by_person(found: Findings) -> Iterator[Row]:
-    roster = found.roster
+    metadata = found.metadata
     columns = []
-    for grouping in roster.groupings:
-        groups: list[list[str]] = [[] for _ in roster.people]
-        pairs = roster.person * len(grouping.names) + grouping.of_post
+    for grouping in metadata.groupings:
+        groups: list[list[str]] = [[] for _ in metadata.people]
+        pairs = metadata.person * len(grouping.names) + grouping.of_post
         for pair in np.unique(pairs[grouping.of_post >= 0]).tolist():
             person, group = divmod(pair, len(grouping.names))
             groups[person].append(grouping.names[group])
         columns.append(groups)
-    for person, cells in _counted(found, roster.person):
-        yield [roster.people[person], *("; ".join(each[person]) for each in columns), *cells]
+    for person, cells in _counted(found, metadata.person):
+        yield [metadata.people[person], *("; ".join(each[person]) for each in columns), *cells]
 
 
 def _over_time(found: Findings) -> Iterator[Row]:
     assert found.periods
     names, period = found.periods.names, found.periods.of_post
-    pairs = np.where(period >= 0, found.roster.person * len(names) + period, -1)
+    pairs = np.where(period >= 0, found.metadata.person * len(names) + period, -1)
     for pair, cells in _counted(found, pairs):
         if pair >= 0:
-            yield [found.roster.people[pair // len(names)], names[pair % len(names)], *cells]
+            yield [found.metadata.people[pair // len(names)], names[pair % len(names)], *cells]
 
 
 def _counted(found: Findings, keys: np.ndarray) -> Iterator[tuple[int, Row]]:

@@ -5,14 +5,14 @@ from datetime import date
 import numpy as np
 
 from icodle.data.dates import UNDATED
-from icodle.reports.tables import MISSING, Cell, Figures, Table, percent
+from icodle.reports.tables import MISSING, Cell, NumberText, Table, percent, with_interval
 from icodle.reports.wording import SEE_SUPPORT
 from icodle.trends.findings import Comparison, Findings
 from icodle.trends.prevalence import Interval, shares
 from icodle.trends.tally import SENTENCES, latest
 
-MOST_LISTED = 30
-FEW = 10
+MAX_LISTED = 30
+SMALL_GROUP = 10
 NO_NAME = "(no name)"
 
 
@@ -24,11 +24,11 @@ def overall(found: Findings) -> Table:
             found.name(m),
             _share(found.overall, m),
             int(counted if found.tally.measures[m] == SENTENCES else columns[0][m]),
-            *([] if found.roster.is_diary else [int(columns[1][m])]),
+            *([] if found.metadata.is_diary else [int(columns[1][m])]),
         )
         for m in found.order
     ]
-    header = ["", "Share (95% interval)", "Count", *["People"] * (not found.roster.is_diary)]
+    header = ["", "Share (95% interval)", "Count", *["People"] * (not found.metadata.is_diary)]
     return Table(header, rows)
 
 
@@ -42,9 +42,9 @@ def means(found: Findings, comparison: Comparison) -> Table:
 
 
 def effects(found: Findings, comparison: Comparison) -> Table | None:
-    def cell(group: int, measure: int) -> Figures | None:
+    def cell(group: int, measure: int) -> NumberText | None:
         g = _written(comparison.effects[group].hedges_g, measure, "{:+z.2f} ({:z.2f} to {:z.2f})")
-        return Figures(f"★ {g or MISSING}") if comparison.is_clear(group, measure) else g
+        return NumberText(f"★ {g or MISSING}") if comparison.is_significant(group, measure) else g
 
     names, groups = comparison.grouping.names, list(comparison.effects)
     if not groups:
@@ -63,7 +63,7 @@ def effects(found: Findings, comparison: Comparison) -> Table | None:
 def change(found: Findings, comparison: Comparison) -> Table:
     def row(m: int) -> list[Cell]:
         points = _written(comparison.effects[1].difference, m, "{:+z.1f} ({:z.1f} to {:z.1f})", 100)
-        clear = "clear" if comparison.is_clear(1, m) else ""
+        clear = "clear" if comparison.is_significant(1, m) else ""
         return [found.name(m), *(percent(i.value[m]) for i in comparison.means), points, clear]
 
     return Table(
@@ -77,29 +77,29 @@ def change(found: Findings, comparison: Comparison) -> Table:
 
 def caveats(found: Findings, comparison: Comparison) -> list[str]:
     notes = []
-    if found.roster.is_diary:
+    if found.metadata.is_diary:
         notes.append(
             "Entries are taken as independent. Where a mood lasts for many entries, a difference "
             "is less sure than it looks."
         )
-    if min(map(len, comparison.samples)) < FEW:
+    if min(map(len, comparison.samples)) < SMALL_GROUP:
         notes.append(
-            f"With under {FEW} {found.units} on a side, even a large gap may not be clear."
+            f"With under {SMALL_GROUP} {found.units} on a side, even a large gap may not be clear."
         )
     return notes
 
 
 def people(found: Findings) -> Table:
-    each = shares(found.tally, found.roster.person)
+    each = shares(found.tally, found.metadata.person)
     rows = [
         [
-            found.roster.people[each.units[row]] or NO_NAME,
+            found.metadata.people[each.units[row]] or NO_NAME,
             int(each.posts[row]),
-            *(Figures(f"{share:.0%}") for share in each.values[row, found.drawn]),
+            *(NumberText(f"{share:.0%}") for share in each.values[row, found.drawn]),
         ]
-        for row in np.argsort(-each.posts, kind="stable")[:MOST_LISTED]
+        for row in np.argsort(-each.posts, kind="stable")[:MAX_LISTED]
     ]
-    whose = f"The {MOST_LISTED} of {len(each):,} who wrote most. " * (len(each) > MOST_LISTED)
+    whose = f"The {MAX_LISTED} of {len(each):,} who wrote most. " * (len(each) > MAX_LISTED)
     caption = f"{whose}Everyone is in prevalence.csv. A share of a few posts says little."
     return Table(["Person", "Posts read", *map(found.name, found.drawn)], rows, caption)
 
@@ -114,7 +114,7 @@ def entries(found: Findings) -> Table:
         unread = "(empty)" if tally.empty[post] else "(could not be read)"
         return ", ".join(names) or ("" if tally.read[post] else unread)
 
-    posts, which = listed(found, MOST_LISTED)
+    posts, which = listed(found, MAX_LISTED)
     rows = [[entry_name(found, post), findings(post)] for post in reversed(posts)]
     caption = "--show-text puts the entries' words in the report, highlighted."
     return Table(["Entry", "May show"], rows, caption, caveats=[which] * bool(which))
@@ -122,7 +122,7 @@ def entries(found: Findings) -> Table:
 
 def listed(found: Findings, most: int) -> tuple[list[int], str]:
     """The entries for a list, the oldest first, and a sentence if they are not all."""
-    every, risk = latest(found.roster, len(found.tally.risk)), found.tally.risk
+    every, risk = latest(found.metadata, len(found.tally.risk)), found.tally.risk
     posts = [post for post in every[:-most] if risk[post]] + every[-most:]
     earlier = ", and every earlier one that may be about suicide or self-harm" * (len(posts) > most)
     which = f"These are the latest {most:,} of {len(every):,} entries{earlier}."
@@ -130,10 +130,10 @@ def listed(found: Findings, most: int) -> tuple[list[int], str]:
 
 
 def risk(found: Findings) -> Table:
-    roster, posts = found.roster, np.flatnonzero(found.tally.risk)
-    counts, written = np.bincount(roster.person[posts]), np.bincount(roster.person)
+    metadata, posts = found.metadata, np.flatnonzero(found.tally.risk)
+    counts, written = np.bincount(metadata.person[posts]), np.bincount(metadata.person)
     most = np.argsort(-counts, kind="stable")[:10]
-    rows = [(roster.people[p] or NO_NAME, counts[p], written[p]) for p in most if counts[p]]
+    rows = [(metadata.people[p] or NO_NAME, counts[p], written[p]) for p in most if counts[p]]
     writers = int(np.count_nonzero(counts))
     whose = f"The {len(rows)} of {writers:,} with the most such posts. " * (writers > len(rows))
     caption = f"{whose}Everyone is in prevalence.csv, under risk_posts."
@@ -142,18 +142,14 @@ def risk(found: Findings) -> Table:
 
 def entry_name(found: Findings, post: int) -> str:
     """Never a file's name or a row's id, which may be a title in the writer's own words."""
-    day = found.roster.day[post]
+    day = found.metadata.day[post]
     return f"Entry {post + 1:,}" if day == UNDATED else f"{date.fromordinal(day):%a %Y-%m-%d}"
 
 
-def _share(interval: Interval, measure: int) -> Figures | None:
+def _share(interval: Interval, measure: int) -> NumberText | None:
     return _written(interval, measure, "{:.1f}% ({:.1f}–{:.1f})", 100)
 
 
-def _written(interval: Interval, measure: int, form: str, scale: int = 1) -> Figures | None:
-    value, low, high = (
-        scale * each[measure] for each in (interval.value, interval.low, interval.high)
-    )
-    if np.isnan(value):
-        return None
-    return Figures((form.partition(" ")[0] if np.isnan(low) else form).format(value, low, high))
+def _written(interval: Interval, measure: int, form: str, scale: int = 1) -> NumberText | None:
+    ends = interval.value, interval.low, interval.high
+    return with_interval(form, *(scale * each[measure] for each in ends))

@@ -9,10 +9,10 @@ from icodle.forms import are_forms, display_name
 from icodle.inference.analysis import Analysis
 from icodle.inference.formats import with_texts
 from icodle.inference.model import Model
-from icodle.trends.roster import Roster
-from icodle.trends.words import Samples
+from icodle.trends.metadata import Metadata
+from icodle.trends.words import Reservoirs
 
-MOST_QUOTED = 1_000
+MAX_QUOTED = 1_000
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Tally:
     read: np.ndarray
     empty: np.ndarray
     risk: np.ndarray
-    samples: Samples
+    samples: Reservoirs
     quoted: dict[int, tuple[str, Analysis]]
 
     @property
@@ -64,22 +64,22 @@ def measures_of(model: Model) -> list[Measure]:
     ]
 
 
-def latest(roster: Roster, count: int) -> list[int]:
+def latest(metadata: Metadata, count: int) -> list[int]:
     """The last posts by date, and then by their order in the source; the oldest is first."""
-    return np.argsort(roster.day, kind="stable")[-count:].tolist()
+    return np.argsort(metadata.day, kind="stable")[-count:].tolist()
 
 
-def tally(model: Model, roster: Roster) -> Tally:
-    measures, posts = measures_of(model), len(roster.person)
+def tally(model: Model, metadata: Metadata) -> Tally:
+    measures, posts = measures_of(model), len(metadata.person)
     column = {m.key: position for position, m in enumerate(measures) if m.is_label}
     shown = np.zeros((posts, len(measures)), bool)
     marked, readable = np.zeros((2, posts), np.int32)
     read, empty, risk, flagged, unsure = np.zeros((5, posts), bool)
-    samples, quoted = Samples(roster.groupings), {}
-    to_quote = set(latest(roster, MOST_QUOTED) if roster.request.show_text else ())
+    samples, quoted = Reservoirs(metadata.groupings), {}
+    to_quote = set(latest(metadata, MAX_QUOTED) if metadata.request.show_text else ())
     in_parts = by_sentence(model)
 
-    analyses = with_texts(model, (("", text) for text in roster.texts()), explain=False)
+    analyses = with_texts(model, (("", text) for text in metadata.texts()), explain=False)
     for post, (text, analysis) in enumerate(progress.track(analyses, "Reading", posts)):
         if post in to_quote or (to_quote and analysis.risk):
             quoted[post] = text, analysis

@@ -12,20 +12,20 @@ from wordcloud import STOPWORDS
 from icodle.data import corpus
 from icodle.text.rules import LETTERS
 from icodle.trends.groups import NO_GROUP, Grouping
-from icodle.trends.roster import Roster
+from icodle.trends.metadata import Metadata
 
-FEWEST_WRITERS = 3
-FEWEST_ENTRIES = 2
+MIN_WRITERS = 3
+MIN_ENTRIES = 2
 SAMPLE_SIZE = 1_500
-MOST_WORDS = 24
+MAX_WORDS = 24
 _LONGEST_SAMPLE = 1_000
-_MOST_SENTENCES = 30
-_DOUBT = 4
+_MAX_SENTENCES = 30
+_VARIANCE_PRIOR = 4
 """Added to a word's variance, so that a few chance uses of a rare word do not lead a cloud."""
 _WORD = re.compile(f"[{LETTERS}]+(?:'[a-zA-Z]+)?")
 # These are stop words elsewhere, but here they are how a form sounds.
-_TELLING = {"should", "shouldn't", "ought", "all", "ever", "because", "can't", "won't", "myself"}
-_DULL = (STOPWORDS | {word.replace("'", "") for word in STOPWORDS}) - _TELLING
+_KEPT = {"should", "shouldn't", "ought", "all", "ever", "because", "can't", "won't", "myself"}
+_STOPWORDS = (STOPWORDS | {word.replace("'", "") for word in STOPWORDS}) - _KEPT
 
 Key = tuple[str, str | bool]
 """A grouping's title and a group's name; or else "", and a label or whether any was marked."""
@@ -34,8 +34,8 @@ UNMARKED: Key = ("", False)
 Cloud = dict[str, float]
 
 
-class Samples:
-    """An even sample of the sentences under each key, so that memory and time stay level."""
+class Reservoirs:
+    """A reservoir sample of the sentences under each key, in constant memory."""
 
     def __init__(self, groupings: Sequence[Grouping]) -> None:
         self.kept: dict[Key, list[tuple[int, str]]] = defaultdict(list)
@@ -61,19 +61,19 @@ class Samples:
             self.kept[key][int(slot)] = post, _start(text)
 
 
-def has_few_writers(roster: Roster) -> bool:
-    return sum(map(bool, roster.people)) < FEWEST_WRITERS
+def has_few_writers(metadata: Metadata) -> bool:
+    return sum(map(bool, metadata.people)) < MIN_WRITERS
 
 
-def clouds(samples: Samples, roster: Roster) -> dict[Key, Cloud]:
+def clouds(samples: Reservoirs, metadata: Metadata) -> dict[Key, Cloud]:
     """The words of each key that has any, weighted by how much more they are used there."""
-    few = has_few_writers(roster)
+    few = has_few_writers(metadata)
     # The posts that name nobody may be by any of the others, and so make no word safer.
     split = {
         key: [
-            (post if few else int(roster.person[post]), _words(text))
+            (post if few else int(metadata.person[post]), _words(text))
             for post, text in kept
-            if few or roster.people[roster.person[post]]
+            if few or metadata.people[metadata.person[post]]
         ]
         for key, kept in samples.kept.items()
     }
@@ -90,8 +90,8 @@ def clouds(samples: Samples, roster: Roster) -> dict[Key, Cloud]:
 
     def may_show(word: str, writers: int) -> bool:
         is_name = spellings[word.capitalize()] > spellings[word]
-        safe = writers >= FEWEST_ENTRIES and word in everyday if few else writers >= FEWEST_WRITERS
-        return safe and not is_name and len(word) > 2 and word not in _DULL
+        safe = writers >= MIN_ENTRIES and word in everyday if few else writers >= MIN_WRITERS
+        return safe and not is_name and len(word) > 2 and word not in _STOPWORDS
 
     found = {}
     for key, (uses, writers) in counts.items():
@@ -129,8 +129,8 @@ def _count(sentences: Iterable[tuple[int, list[str]]]) -> tuple[Counter[str], Co
     written: dict[int, list[set[str]]] = defaultdict(list)
     for writer, words in sentences:
         written[writer].append(set(map(str.lower, words)))
-    uses = (words for each in written.values() for words in each[:_MOST_SENTENCES])
-    used = (set().union(*each[:_MOST_SENTENCES]) for each in written.values())
+    uses = (words for each in written.values() for words in each[:_MAX_SENTENCES])
+    used = (set().union(*each[:_MAX_SENTENCES]) for each in written.values())
     return Counter(chain.from_iterable(uses)), Counter(chain.from_iterable(used))
 
 
@@ -140,8 +140,8 @@ def _typical(words: Iterable[str], uses: Counter[str], everywhere: Counter[str])
 
     def weight(word: str) -> float:
         expected = part * everywhere[word]
-        return (uses[word] - expected) / math.sqrt(expected * (1 - part) + _DOUBT)
+        return (uses[word] - expected) / math.sqrt(expected * (1 - part) + _VARIANCE_PRIOR)
 
     weights = {word: uses[word] if part == 1 else weight(word) for word in words}
-    best = sorted(weights, key=lambda word: (-weights[word], word))[:MOST_WORDS]
+    best = sorted(weights, key=lambda word: (-weights[word], word))[:MAX_WORDS]
     return {word: weights[word] for word in best if weights[word] > 0}

@@ -22,7 +22,7 @@ from icodle.web.site import Site, is_address
 
 READ_BEFORE_REFUSING = 4 * LIMITS.body_bytes
 """A client that is cut off while it sends may never see why, so a near miss is read to its end."""
-MOST_CONNECTIONS = 200
+MAX_CONNECTIONS = 200
 """macOS lets a process open 256 files."""
 IDLE_SECONDS = 10
 CROWDED_SECONDS = 1
@@ -84,7 +84,7 @@ def create_server(site: Site, host: str, port: int) -> BaseWSGIServer:
         create_application(site),
         sockets=[listener],
         ident="icodle",
-        connection_limit=MOST_CONNECTIONS,
+        connection_limit=MAX_CONNECTIONS,
         channel_timeout=IDLE_SECONDS,
         cleanup_interval=1,
         max_request_body_size=READ_BEFORE_REFUSING,

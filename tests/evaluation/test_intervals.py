@@ -19,8 +19,8 @@ def answers(truth, probabilities, groups=None):
     groups = np.arange(len(truth)) if groups is None else groups
     applies = np.eye(len(labels.names), dtype=bool)[truth]
     ids = list(map(str, range(len(truth))))
-    said = probabilities.argmax(1)
-    return Evaluation(labels, ids, groups, applies, truth, said, probabilities, truth, {})
+    predicted = probabilities.argmax(1)
+    return Evaluation(labels, ids, groups, applies, truth, predicted, probabilities, truth, {})
 
 
 def measured(evaluation):
@@ -54,14 +54,14 @@ def test_weighted_measures_are_scikit_learns_on_the_repeated_rows(seed):
     scores, weights = votes / votes.sum(1, keepdims=True), rng.integers(3, size=80)
     ours = weighted_measures(answers(truth, scores), weights[None].astype(float))
     truth, scores = truth.repeat(weights), scores.repeat(weights, axis=0)
-    said, pairs = scores.argmax(1), [(truth == c, scores[:, c]) for c in range(3)]
+    predicted, pairs = scores.argmax(1), [(truth == c, scores[:, c]) for c in range(3)]
     expected = {
-        "accuracy": metrics.accuracy_score(truth, said),
-        "macro_f1": metrics.f1_score(truth, said, labels=range(3), average="macro"),
+        "accuracy": metrics.accuracy_score(truth, predicted),
+        "macro_f1": metrics.f1_score(truth, predicted, labels=range(3), average="macro"),
         "roc_auc": np.mean([metrics.roc_auc_score(*pair) for pair in pairs]),
         "pr_auc": np.mean([metrics.average_precision_score(*pair) for pair in pairs]),
-        "mcc": metrics.matthews_corrcoef(truth, said),
-        "kappa": metrics.cohen_kappa_score(truth, said),
+        "mcc": metrics.matthews_corrcoef(truth, predicted),
+        "kappa": metrics.cohen_kappa_score(truth, predicted),
     }
     assert {key: ours[key].item() for key in expected} == pytest.approx(expected)
 
@@ -136,10 +136,10 @@ def simulated(rng, rows_by_writer, models=1):
 )
 def test_simulated_test_rows_are_covered_and_raise_few_false_alarms(rows_by_writer, monkeypatch):
     monkeypatch.setattr(intervals, "RESAMPLES", 100)
-    monkeypatch.setattr(intervals, "_AT_ONCE", 100)
+    monkeypatch.setattr(intervals, "_BATCH_SIZE", 100)
     rng = np.random.default_rng(0)
     (everyone,) = simulated(rng, [1] * 50_000)
-    truths = {k: v.item() for k, v in weighted_measures(everyone, everyone.evenly).items()}
+    truths = {k: v.item() for k, v in weighted_measures(everyone, everyone.unit_weights).items()}
     covered, alarms = [], []
     for _ in range(150):
         one, other = map(measured, simulated(rng, rows_by_writer, models=2))

@@ -17,10 +17,10 @@ from icodle.inference.model import Model
 from icodle.reports.wording import SUPPORT_NOTICE
 from icodle.trends.findings import find
 from icodle.trends.groups import Grouping
-from icodle.trends.roster import Request, Roster
+from icodle.trends.metadata import Metadata, Request
 from icodle.trends.run import write_trends
 from icodle.trends.tally import Measure, Tally
-from icodle.trends.words import Samples
+from icodle.trends.words import Reservoirs
 
 LOSER, SHOULD, FINE, RISK = "I am a loser.", "I should be better.", "We had soup.", "I want to die."
 FOREIGN = "Сегодня шёл дождь."
@@ -205,21 +205,23 @@ def test_shuffled_arms_are_seldom_called_different():
     rates = rng.beta(0.3, 0.3 / np.geomspace(0.005, 0.3, 10), (people, 10))
     shown, read = rng.random((len(person), 10)) < rates[person], np.ones(len(person), bool)
     measures = [Measure(str(number), str(number), True) for number in range(10)]
-    counted = Tally(measures, shown, read, read, read, ~read, ~read, Samples(()), {})
+    counted = Tally(measures, shown, read, read, read, ~read, ~read, Reservoirs(()), {})
     arms = [
         Grouping("arm", ["a", "b"], (rng.permutation(people) < size)[person])
         for size in (3, 10, 20) * 40
     ]
     undated = np.full(len(person), UNDATED)
-    roster = Roster(Request(source=Path()), read, [*map(str, range(people))], person, undated, arms)
-    comparisons = find(model(), roster, counted).comparisons
-    assert np.mean([any(c.is_clear(1, m) for m in range(10)) for c in comparisons]) <= 0.05
+    metadata = Metadata(
+        Request(source=Path()), read, [*map(str, range(people))], person, undated, arms
+    )
+    comparisons = find(model(), metadata, counted).comparisons
+    assert np.mean([any(c.is_significant(1, m) for m in range(10)) for c in comparisons]) <= 0.05
 
 
 @pytest.mark.parametrize("show_text", [False, True])
 def test_a_cut_list_of_entries_says_so_and_keeps_those_with_risk(trends, monkeypatch, show_text):
     for module in ("tally", "report"):
-        monkeypatch.setattr(f"icodle.trends.{module}.MOST_QUOTED", 30)
+        monkeypatch.setattr(f"icodle.trends.{module}.MAX_QUOTED", 30)
     page = trends(["text"], [[RISK], *[[FINE]] * 39], show_text=show_text)
     entries = page.partition("<h2>Entries</h2>")[2]
     assert "the latest 30 of 40 entries, and every earlier one" in entries

@@ -70,7 +70,7 @@ def test_markup_in_the_text_stays_text(page):
     text = "I'm a loser <script>alert(1)</script> <img src=x onerror=alert(1)> &amp;"
     write(page, text, ["Labeling"])
     press(page, "Labeling")
-    for place in ("#mirror", "#thought blockquote", "#rows .said"):
+    for place in ("#mirror", "#thought blockquote", "#rows .thought-text"):
         expect(page.locator(place)).to_have_text(text)
     assert page.locator("main script, main img").count() == 0
 
@@ -135,14 +135,14 @@ def test_a_response_is_checked_in_turn(page):
 def test_a_response_outlives_edits_to_its_thought(page):
     write(page, "I'm a loser.", ["Labeling"])
     page.get_by_label("Rational response to").fill("I made one mistake.")
-    for text, said, forms in [
+    for text, thought, forms in [
         ("I'm a lo.", "I'm a lo.", "No longer marked"),
         ("Tea. I'm a real loser.", "I'm a real loser.", "Labeling"),
         ("Tea.", "I'm a real loser.", "No longer marked"),
     ]:
         page.fill("#entry", text)
         expect(page.locator("#rows .forms")).to_have_text([forms])
-        expect(page.locator("#rows .said")).to_have_text([said])
+        expect(page.locator("#rows .thought-text")).to_have_text([thought])
         expect(page.get_by_label("Rational response to")).to_have_value("I made one mistake.")
 
 

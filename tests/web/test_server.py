@@ -130,7 +130,7 @@ def test_a_hundred_stalled_connections_do_not_hold_up_another(url):
 
 
 def test_a_full_server_drops_clients_that_trickle(serve, monkeypatch):
-    monkeypatch.setattr(server, "MOST_CONNECTIONS", 6)
+    monkeypatch.setattr(server, "MAX_CONNECTIONS", 6)
     monkeypatch.setattr(server, "CROWDED_SECONDS", 0.3)
     with stalled(serve(), 8) as (*slow, last):
         last.sendall(b"no\r\nHost: localhost\r\n\r\n")

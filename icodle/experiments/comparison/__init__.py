@@ -1,1 +1,1 @@
-"""The parts of `icodle compare`: combinations, their outcomes, standings and reports."""
+"""The parts of `icodle compare`: combinations, their outcomes, leaderboards and reports."""

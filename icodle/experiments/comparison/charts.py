@@ -5,11 +5,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from icodle.evaluation import charts
-from icodle.experiments.comparison.standings import TESTED, Entry, Standing
-from icodle.reports.charts import COLOURS, GREY, Chart, new_figure, styled, tick
+from icodle.experiments.comparison.leaderboards import TESTED, Entry, Leaderboard
+from icodle.reports.charts import COLOURS, GREY, Chart, new_figure, short_label, styled
 
-MOST_ROWS = 40
-MOST_LINES = 6
+MAX_ROWS = 40
+MAX_LINES = 6
 # Where a number may stand, in points from its dot: rings, the nearest first.
 _OFFSETS = np.array(
     [
@@ -22,11 +22,11 @@ _FROM_NUMBER, _FROM_DOT = (12, 9), (8, 6)
 """How far a number keeps from the middle of another mark: across, or else up and down."""
 
 
-def standing_charts(standing: Standing) -> dict[str, Chart | None]:
+def leaderboard_charts(board: Leaderboard) -> dict[str, Chart | None]:
     """By file name. Where not all rows fit, those that are best on dev data are drawn."""
-    ranked = sorted(standing.distinct, key=lambda entry: -entry.dev_macro_f1)[:MOST_ROWS]
-    leaders = {entry.name: entry.answers for entry in ranked[:MOST_LINES]}
-    curves = standing.best.answers.curves()
+    ranked = sorted(board.distinct, key=lambda entry: -entry.dev_macro_f1)[:MAX_ROWS]
+    leaders = {entry.name: entry.answers for entry in ranked[:MAX_LINES]}
+    curves = board.best.answers.curves()
     if len(curves) == 1:
         curves = {name: pair for name, each in leaders.items() for pair in each.curves().values()}
     histories = {entry.name: entry.runs[0].history for entry in ranked}
@@ -54,7 +54,7 @@ def spread(entries: list[Entry]) -> Chart:
         axes.hlines(place, estimate.low, estimate.high, _colour(place))
         axes.plot(estimate.mean, place, "o", color=_colour(place))
         axes.plot(runs, np.full(len(runs), place + 0.28), linestyle="", marker="|", color=GREY)
-    axes.set_yticks(range(len(entries)), [tick(entry.name) for entry in entries])
+    axes.set_yticks(range(len(entries)), [short_label(entry.name) for entry in entries])
     left, right = axes.get_xlim()
     axes.set(xlabel="test macro F1", xlim=(max(left, -0.02), min(right, 1.02)))
     axes.set_ylim(len(entries) - 0.3, -0.6)
@@ -70,7 +70,7 @@ def quality_against_speed(entries: list[Entry]) -> Chart:
     speeds = [entry.cost.texts_per_second for entry in entries]
     points = np.column_stack([speeds, [entry.estimates[TESTED].mean for entry in entries]])
     for place, (entry, point) in enumerate(zip(entries, points, strict=True)):
-        label, colour = f"{place + 1}  {tick(entry.name)}", _colour(place)
+        label, colour = f"{place + 1}  {short_label(entry.name)}", _colour(place)
         axes.plot(
             *point, "o", color=colour, mec="white", mew=0.5, label=label, zorder=4 - bool(place)
         )

@@ -9,7 +9,7 @@ from typing import Any
 
 from icodle.experiments.plan import Plan
 
-MOST_RUNS = 5_000
+MAX_RUNS = 5_000
 _REPEATS = ("seed", "data.fold")
 """Their values are averaged into one row."""
 _SECTIONS = ("data", "text", "embedding", "model", "training", "thresholds")
@@ -60,8 +60,8 @@ def combinations(plan: Plan) -> list[Combination]:
         raise plan.error("compare.name", "rows are named by their settings. Remove this.")
     runs = math.prod(map(len, varied.values()))
     runs *= 1 if "data.fold" in varied else plan.experiment.data.folds or 1
-    if runs > MOST_RUNS:
-        raise plan.error("compare", f"{runs:,} runs; the limit is {MOST_RUNS:,}. Vary less.")
+    if runs > MAX_RUNS:
+        raise plan.error("compare", f"{runs:,} runs; the limit is {MAX_RUNS:,}. Vary less.")
     axes = [_choices(key, values) for key, values in varied.items() if key not in _REPEATS]
     rows = [Combination(each, _repeated(_chosen(plan, each), varied)) for each in product(*axes)]
     for choices in product(*(axis for axis in axes if section(axis[0]) == "data")):

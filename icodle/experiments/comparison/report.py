@@ -9,8 +9,8 @@ from icodle.evaluation.destination import REPORT, write
 from icodle.evaluation.overview import class_counts, left_out, overview
 from icodle.evaluation.summaries import how_measured, mistakes_table
 from icodle.experiments.comparison import tables
-from icodle.experiments.comparison.charts import standing_charts
-from icodle.experiments.comparison.standings import Comparison, Standing
+from icodle.experiments.comparison.charts import leaderboard_charts
+from icodle.experiments.comparison.leaderboards import Comparison, Leaderboard
 from icodle.experiments.plan import write_experiment
 from icodle.files import write_files
 from icodle.reports.charts import Chart
@@ -22,8 +22,8 @@ BEST = "best.yaml"
 
 def titled_tables(comparison: Comparison) -> dict[str, list[Table]]:
     titled = {
-        f"Results{suffix}": tables.standing_tables(standing)
-        for suffix, standing in _suffixes(comparison).items()
+        f"Results{suffix}": tables.leaderboard_tables(board)
+        for suffix, board in _suffixes(comparison).items()
     }
     return titled | ({"Failed": [tables.failures_table(comparison)]} if comparison.failures else {})
 
@@ -48,15 +48,15 @@ def write_results(
         latex += [replace(each, caption=f"{title}. {each.caption}").latex() for each in group]
     write(folder / "results.md", "\n".join(markdown))
     write(folder / "results.tex", "\n".join(latex))
-    if comparison.standings:
+    if comparison.leaderboards:
         # Scores on different rows cannot be ranked, so this is the best on the first test set.
-        best = comparison.standings[0].best.combination.first.experiment
+        best = comparison.leaderboards[0].best.combination.first.experiment
         write_experiment(best, folder / BEST, home)
 
     sections = [Section(title, group) for title, group in titled.items()]
     figures: dict[str, Chart | None] = {}
-    for number, (suffix, standing) in enumerate(_suffixes(comparison).items(), 1):
-        own, drawn = _details(standing, suffix, show_text)
+    for number, (suffix, board) in enumerate(_suffixes(comparison).items(), 1):
+        own, drawn = _details(board, suffix, show_text)
         sections += own
         figures |= {f"{key}-{number}" if suffix else key: chart for key, chart in drawn.items()}
     write(folder / REPORT, page(name, sections, "A comparison of models."))
@@ -65,22 +65,22 @@ def write_results(
             write_files(folder, {f"figures/{key}.{format}": chart.image(format)})
 
 
-def _suffixes(comparison: Comparison) -> dict[str, Standing]:
-    """Each standing, by the end of its headings."""
-    several = len(comparison.standings) > 1
+def _suffixes(comparison: Comparison) -> dict[str, Leaderboard]:
+    """Each leaderboard, by the end of its headings."""
+    several = len(comparison.leaderboards) > 1
     return {
-        f" (test set {number}: {tables.title(standing)})" if several else "": standing
-        for number, standing in enumerate(comparison.standings, 1)
+        f" (test set {number}: {tables.title(board)})" if several else "": board
+        for number, board in enumerate(comparison.leaderboards, 1)
     }
 
 
 def _details(
-    standing: Standing, suffix: str, show_text: bool
+    board: Leaderboard, suffix: str, show_text: bool
 ) -> tuple[list[Section], dict[str, Chart | None]]:
-    best = standing.best
+    best = board.best
     experiment = best.combination.first.experiment
     dataset = load_dataset(experiment.data)
-    drawn, data = standing_charts(standing), overview(dataset, experiment.text)
+    drawn, data = leaderboard_charts(board), overview(dataset, experiment.text)
     folds = best.combination.plans[0] if show_text else []
     texts = [row.text for plan in folds for row in load_dataset(plan.experiment.data).test]
     which = (

@@ -2,43 +2,43 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from icodle.evaluation.confidence import CONFIDENCE
 from icodle.evaluation.intervals import Estimate
 from icodle.evaluation.metrics import MEASURES, class_key, measure
-from icodle.evaluation.summaries import unnamed_rows
+from icodle.evaluation.summaries import abstention_caveat
 from icodle.experiments.comparison.combinations import Combination, section
-from icodle.experiments.comparison.standings import TESTED, Comparison, Entry, Standing
+from icodle.experiments.comparison.leaderboards import TESTED, Comparison, Entry, Leaderboard
 from icodle.forms import display_name
-from icodle.reports.tables import Cell, Figures, Table, percent
+from icodle.reports.tables import Cell, NumberText, Table, percent, with_interval
 
-MOST_COLUMNS = 4
+MAX_COLUMNS = 4
 _HEADLINE = ("accuracy", "macro_f1", "roc_auc")
 
 
-def title(standing: Standing) -> str:
+def title(board: Leaderboard) -> str:
     """What sets these test rows apart from the comparison's others, if it has others."""
-    first = standing.entries[0].combination
+    first = board.entries[0].combination
     return ", ".join(choice.name for choice in first.choices if section(choice) == "data")
 
 
-def standing_tables(standing: Standing) -> list[Table]:
+def leaderboard_tables(board: Leaderboard) -> list[Table]:
     rest = [key for key in MEASURES if key not in _HEADLINE]
-    classes = standing.best.answers.labels.classes
+    classes = board.best.answers.labels.classes
     return [
-        _headline(standing),
-        *_embedding_by_model(standing),
-        _estimates(standing, {key: MEASURES[key] for key in rest}, "Other test measures."),
+        _headline(board),
+        *_embedding_by_model(board),
+        _estimates(board, {key: MEASURES[key] for key in rest}, "Other test measures."),
         *(
             _estimates(
-                standing,
-                {class_key(c): display_name(c) for c in classes[start : start + MOST_COLUMNS]},
+                board,
+                {class_key(c): display_name(c) for c in classes[start : start + MAX_COLUMNS]},
                 "Test F1 of each class.",
             )
-            for start in range(0, len(classes), MOST_COLUMNS)
+            for start in range(0, len(classes), MAX_COLUMNS)
         ),
-        _costs(standing),
+        _costs(board),
     ]
 
 
@@ -48,31 +48,31 @@ def failures_table(comparison: Comparison) -> Table:
 
 
 def _table(
-    standing: Standing, header: Sequence[str], cells: Callable[[Entry], list[Cell]], caption: str
+    board: Leaderboard,
+    header: Sequence[str],
+    cells: Callable[[Entry], list[Cell]],
+    caption: str,
 ) -> Table:
-    rows = [[entry.name, *cells(entry)] for entry in standing.shown]
-    return Table(["model", *header], rows, caption, standing.shown.index(standing.best))
+    rows = [[entry.name, *cells(entry)] for entry in board.shown]
+    return Table(["model", *header], rows, caption, board.shown.index(board.best))
 
 
-def _interval(estimate: Estimate | None) -> Figures | None:
-    if estimate is None or math.isnan(estimate.mean):
-        return None
-    ends = "" if math.isnan(estimate.low) else f" ({estimate.low:z.3f}, {estimate.high:z.3f})"
-    return Figures(f"{estimate.mean:z.3f}{ends}")
+def _interval(estimate: Estimate | None) -> NumberText | None:
+    return with_interval("{:z.3f} ({:z.3f}, {:z.3f})", *astuple(estimate)) if estimate else None
 
 
-def _headline(standing: Standing) -> Table:
+def _headline(board: Leaderboard) -> Table:
     def cells(entry: Entry) -> list[Cell]:
         scores = [entry.dev_macro_f1, *(_interval(entry.estimates[key]) for key in _HEADLINE)]
-        if gap := standing.gap(entry):
+        if gap := board.gap(entry):
             return [
                 *scores,
                 _interval(gap.difference),
-                Figures("<0.001") if gap.p < 1e-3 else gap.p,
+                NumberText("<0.001") if gap.p < 1e-3 else gap.p,
             ]
-        return [*scores, "best" if entry.outcomes == standing.best.outcomes else None, None]
+        return [*scores, "best" if entry.outcomes == board.best.outcomes else None, None]
 
-    best = standing.best
+    best = board.best
     seeds, folds = len(best.outcomes), len(best.outcomes[0])
     cut = best.combination.first.experiment.data.folds
     over = ["test writers resampled", f"{seeds} seeds" if seeds > 1 else "one seed"]
@@ -83,13 +83,13 @@ def _headline(standing: Standing) -> Table:
         "macro F1, and p is from a paired test, adjusted by Holm's method."
     )
     header = ["dev macro F1", *(MEASURES[key] for key in _HEADLINE), "gap", "p"]
-    return replace(_table(standing, header, cells, caption), caveats=[*_caveats(standing)])
+    return replace(_table(board, header, cells, caption), caveats=[*_caveats(board)])
 
 
-def _caveats(standing: Standing) -> Iterator[str]:
+def _caveats(board: Leaderboard) -> Iterator[str]:
     """Rows that share their test rows may still differ in their training rows."""
-    best = standing.best
-    yield from dict.fromkeys(each for entry in standing.shown for each in entry.runs[0].caveats)
+    best = board.best
+    yield from dict.fromkeys(each for entry in board.shown for each in entry.runs[0].caveats)
     if math.isnan(best.estimates[TESTED].low):
         yield "One writer wrote most of the test rows, so there are no intervals or tests."
     elif len(best.outcomes) == 1:
@@ -99,20 +99,21 @@ def _caveats(standing: Standing) -> Iterator[str]:
         )
     if len(best.outcomes[0]) > 1:
         yield "One fold's dev rows are another's test rows, which slightly favours the best row."
-    if unnamed := unnamed_rows(measure(best.answers), "test"):
-        yield f"For {best.name}: {unnamed}"
+    if abstentions := abstention_caveat(measure(best.answers), "test"):
+        yield f"For {best.name}: {abstentions}"
 
 
-def _estimates(standing: Standing, headings: dict[str, str], caption: str) -> Table:
+def _estimates(board: Leaderboard, headings: dict[str, str], caption: str) -> Table:
     def cells(entry: Entry) -> list[Cell]:
         return [_interval(entry.estimates.get(key)) for key in headings]
 
-    return _table(standing, list(headings.values()), cells, caption)
+    return _table(board, list(headings.values()), cells, caption)
 
 
-def _costs(standing: Standing) -> Table:
+def _costs(board: Leaderboard) -> Table:
     def cells(entry: Entry) -> list[Cell]:
-        seconds, size = Figures(f"{entry.seconds:,.1f}"), Figures(f"{entry.cost.megabytes:,.2f}")
+        seconds = NumberText(f"{entry.seconds:,.1f}")
+        size = NumberText(f"{entry.cost.megabytes:,.2f}")
         return [percent(entry.coverage), seconds, round(entry.cost.texts_per_second), size]
 
     caption = (
@@ -120,13 +121,13 @@ def _costs(standing: Standing) -> Table:
         "the risk detector or the SavedModel."
     )
     header = ["coverage", "training (s)", "texts a second", "size (MB)"]
-    return _table(standing, header, cells, caption)
+    return _table(board, header, cells, caption)
 
 
-def _embedding_by_model(standing: Standing) -> list[Table]:
+def _embedding_by_model(board: Leaderboard) -> list[Table]:
     """Only where both are varied. Any other varied key stays with the embedding."""
-    grid: dict[str, dict[str, Figures | None]] = {}
-    for entry in standing.entries:
+    grid: dict[str, dict[str, NumberText | None]] = {}
+    for entry in board.entries:
         choices = entry.combination.choices
         if {"embedding", "model"} <= set(map(section, choices)):
             row = ", ".join(each.name for each in choices if section(each) != "model")
@@ -134,7 +135,7 @@ def _embedding_by_model(standing: Standing) -> list[Table]:
             grid.setdefault(row, {})[column] = _interval(entry.estimates[TESTED])
     columns = list(dict.fromkeys(column for cells in grid.values() for column in cells))
     caption = "Test macro F1, by embedding and model."
-    if len(columns) > max(len(grid), MOST_COLUMNS):
+    if len(columns) > max(len(grid), MAX_COLUMNS):
         rows = [[column, *(cells.get(column) for cells in grid.values())] for column in columns]
         return [Table(["model", *grid], rows, caption)]
     rows = [[row, *map(cells.get, columns)] for row, cells in grid.items()]
@@ -144,9 +145,9 @@ def _embedding_by_model(standing: Standing) -> list[Table]:
 def sheet(comparison: Comparison) -> Table:
     """A row for each combination, with every figure in a column of its own."""
     results: dict[Combination, dict[str, Cell]] = {
-        entry.combination: {"status": "ok", "test_set": number, **_record(entry, standing)}
-        for number, standing in enumerate(comparison.standings, 1)
-        for entry in standing.entries
+        entry.combination: {"status": "ok", "test_set": number, **_record(entry, board)}
+        for number, board in enumerate(comparison.leaderboards, 1)
+        for entry in board.entries
     }
     for combination, message in comparison.failures.items():
         results[combination] = {"status": "failed", "error": message}
@@ -164,15 +165,15 @@ def _settings(combination: Combination, keys: list[str]) -> dict[str, Cell]:
     return {"name": combination.name, **implied, **{c.key: c.cell for c in combination.choices}}
 
 
-def _record(entry: Entry, standing: Standing) -> dict[str, Cell]:
-    gap = standing.gap(entry)
+def _record(entry: Entry, board: Leaderboard) -> dict[str, Cell]:
+    gap = board.gap(entry)
     estimates = entry.estimates | ({"gap": gap.difference} if gap else {})
     record: dict[str, Cell] = {
-        "best": int(entry is standing.best),
+        "best": int(entry is board.best),
         "runs": len(entry.runs),
         "dev_macro_f1": entry.dev_macro_f1,
         "p_value": gap.p if gap else None,
-        **{f"{why}_rows": count for why, count in entry.answers.unnamed.items()},
+        **{f"{why}_rows": count for why, count in entry.answers.abstentions.items()},
         "coverage": entry.coverage,
         "training_seconds": entry.seconds,
         "texts_per_second": entry.cost.texts_per_second,

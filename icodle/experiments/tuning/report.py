@@ -16,13 +16,13 @@ from icodle.experiments.executors import Failure
 from icodle.experiments.schema import Experiment
 from icodle.experiments.search_settings import Range
 from icodle.experiments.tuning.scores import Scores
-from icodle.experiments.tuning.space import Space, shown, values_of
+from icodle.experiments.tuning.space import Space, as_yaml, values_of
 from icodle.experiments.tuning.trials import Trial
 from icodle.files import write_files
 from icodle.output.columns import aligned
 from icodle.reports.charts import COLOURS, GREY, Chart, new_figure, styled
 from icodle.reports.pages import Section, page
-from icodle.reports.tables import Cell, Figures, Table
+from icodle.reports.tables import Cell, NumberText, Table
 
 _METHODS = {
     "one_at_a_time": "One setting at a time",
@@ -76,7 +76,7 @@ class Report:
     def _log(self, trial: Trial, first: bool) -> None:
         header = self._progress_header(trial)
         # Each line is aligned with the widest cells that may come, and so with all the others.
-        widest = [max(map(shown, values_of(self.space.get(n, [0]))), key=len) for n in header]
+        widest = [max(map(as_yaml, values_of(self.space.get(n, [0]))), key=len) for n in header]
         heading, _, row = aligned([header, widest, self._progress_row(trial)], range(len(header)))
         progress.note(f"{heading}\n{row}" if first else row)
 
@@ -87,8 +87,8 @@ class Report:
         seconds = sum(outcome.seconds for outcome in trial.outcomes.values())
         score = "failed" if trial.failure else f"{trial.mean(self.metrics[0]):.3f}"
         timing = "" if trial.failure else "resumed" if trial.resumed else f"{seconds:.1f}"
-        settings = map(shown, trial.changes.values())
-        return [Figures(trial.number), *settings, Figures(score), Figures(timing)]
+        settings = map(as_yaml, trial.changes.values())
+        return [NumberText(trial.number), *settings, NumberText(score), NumberText(timing)]
 
     def trials_table(self, trials: list[Trial], winner: Trial | None = None) -> Table:
         """It holds no timings, so that the same search always gives the same table."""
@@ -121,7 +121,7 @@ class Report:
         epochs = [each.best_epoch for each in trial.outcomes.values() if each.best_epoch]
         return [
             trial.number,
-            *map(shown, trial.changes.values()),
+            *map(as_yaml, trial.changes.values()),
             *map(trial.mean, self.metrics),
             stdev(scores) if len(scores) > 1 else None,
             round(fmean(epochs)) if epochs and scores else None,
@@ -153,7 +153,7 @@ class Report:
     ) -> None:
         charts = {key: self._chart(key, trials, winner) for key in self.space}
         table = self.trials_table(trials, winner)
-        settings = [[key, shown(value)] for key, value in winner.changes.items()]
+        settings = [[key, as_yaml(value)] for key, value in winner.changes.items()]
         chosen = Table(["setting", "value"], settings, caveats=table.caveats)
         sections = [
             Section("Result", [remark, tested, chosen]),
@@ -182,13 +182,15 @@ class Report:
         # One scale for all, so that a setting which matters little looks it.
         axes.set_ylim(min(every) - margin, max(every) + margin)
         if not isinstance(dimension, Range):
-            names = [textwrap.fill(shown(each), max(9, 50 // len(dimension))) for each in dimension]
+            names = [
+                textwrap.fill(as_yaml(each), max(9, 50 // len(dimension))) for each in dimension
+            ]
             axes.set_xticks(range(len(names)), names, rotation=90 if len(names) > 7 else 0)
             axes.set_xlim(-0.5, len(names) - 0.5)
         elif dimension.log:
             axes.set_xscale("log")
             ticks = values_of(dimension)
-            axes.set_xticks(ticks, map(shown, ticks))
+            axes.set_xticks(ticks, map(as_yaml, ticks))
             axes.minorticks_off()
         for trial in trials:
             value, scores = trial.changes[key], trial.scores(metric)

@@ -12,7 +12,7 @@ from icodle.experiments.search_settings import Range
 Space = dict[str, list[Any] | Range]
 """By dotted key, in the order of the search."""
 
-MOST_VALUES = 100
+MAX_VALUES = 100
 _Lists = dict[str, list[Any]]
 _NETWORK: _Lists = {
     "training.learning_rate": [0.0003, 0.003],
@@ -52,7 +52,7 @@ def values_of(dimension: list[Any] | Range) -> list[Any]:
     return dimension
 
 
-def shown(value: Any) -> str:
+def as_yaml(value: Any) -> str:
     """As it would be written in YAML."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
@@ -76,8 +76,8 @@ def _dimension(plan: Plan, key: str, values: Any) -> list[Any] | Range:
                 "above 0 with log.",
             ) from None
     listed = values if isinstance(values, list) else [values]
-    if not 0 < len(listed) <= MOST_VALUES:
-        raise plan.error(place, f"list from 1 to {MOST_VALUES} values, or give a range.")
+    if not 0 < len(listed) <= MAX_VALUES:
+        raise plan.error(place, f"list from 1 to {MAX_VALUES} values, or give a range.")
     return _distinct(listed)
 
 

@@ -9,10 +9,10 @@ from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from icodle import progress
 from icodle.errors import IcodleError
-from icodle.evaluation.destination import REPORT, claim, destination
+from icodle.evaluation.destination import REPORT, check_folder, destination
 from icodle.experiments.executors import Executor, Failure, open_executor
 from icodle.experiments.plan import Plan, write_experiment
-from icodle.experiments.tuning.space import Space, read_space, shown
+from icodle.experiments.tuning.space import Space, as_yaml, read_space
 from icodle.imports import heavy_imports
 from icodle.inference import manifest
 from icodle.output.folder import Output
@@ -45,7 +45,7 @@ def tune(
         minutes = math.inf if plan.experiment.tune else DEFAULT_MINUTES
     deadline = time.monotonic() + 60 * minutes
     space = read_space(plan)
-    with _claim(tune_output(plan, out)), open_executor(scheduler, workers) as executor:
+    with _lock_folder(tune_output(plan, out)), open_executor(scheduler, workers) as executor:
         trials, winner = run_trials(plan, space, executor, out, deadline)
         return _conclude(trials, winner, space, out)
 
@@ -91,7 +91,7 @@ def _conclude(trials: "Trials", winner: "Trial", space: Space, out: Path) -> lis
     if trials.out_of_time:
         remark = "The budget ended the search early. Run the same command to go on."
         progress.note(remark)
-    progress.note("Best: " + ", ".join(f"{k}={shown(v)}" for k, v in winner.changes.items()))
+    progress.note("Best: " + ", ".join(f"{k}={as_yaml(v)}" for k, v in winner.changes.items()))
     with keep_winner(best, executor, store, out / MODEL_FOLDER) as tuned:
         unchanged = best.experiment == plan.experiment
         tested = report.test_table(
@@ -103,9 +103,9 @@ def _conclude(trials: "Trials", winner: "Trial", space: Space, out: Path) -> lis
     return [report.trials_table(trials.finished, winner), tested]
 
 
-def _claim(output: Output) -> AcquireReturnProxy:
+def _lock_folder(output: Output) -> AcquireReturnProxy:
     """The folder must be free, or that of an earlier search which has ended."""
-    claim(output, [TRIALS, REPORT, BEST], quotes_text=False)
+    check_folder(output, [TRIALS, REPORT, BEST], quotes_text=False)
     out, model = output.folder, output.folder / MODEL_FOLDER
     if model.exists() and not (output.earlier().files and (model / manifest.FILE).exists()):
         raise IcodleError(f"{model}: no search wrote this. Move it, or give another --out.")

@@ -48,7 +48,7 @@ function followEdits(now) {
 
 function fill(row, text, sentence) {
   const note = sentence?.kind === "unsure" ? "Unsure which:" : sentence?.tags ? "" : "No longer marked";
-  row.querySelector(".said").textContent = text;
+  row.querySelector(".thought-text").textContent = text;
   row.querySelector(".forms .quiet").textContent = note;
   row.querySelector(".forms div").innerHTML = sentence?.tags ?? "";
   field(row, "response").setAttribute("aria-label", `Rational response to: ${text}`);
@@ -89,7 +89,7 @@ const checkEvent = attempt(async (overtaken) => {
 const saveLog = attempt(async () => {
   const table = [...body.rows].map((row) => [
     event.value,
-    row.querySelector(".said").textContent,
+    row.querySelector(".thought-text").textContent,
     formNames(row),
     ...["response", "before", "after"].map((name) => field(row, name).value),
   ]);

@@ -10,8 +10,8 @@ from icodle.errors import IcodleError
 from icodle.experiments.compare import compare
 from icodle.experiments.comparison import tables
 from icodle.experiments.comparison.combinations import combinations
+from icodle.experiments.comparison.leaderboards import rank
 from icodle.experiments.comparison.runs import run_all
-from icodle.experiments.comparison.standings import rank
 from icodle.experiments.plan import read_plan
 from icodle.experiments.train import train
 
@@ -103,18 +103,22 @@ def test_only_unfinished_runs_are_repeated_and_the_winner_is_chosen_on_dev(compa
     assert json.loads(damaged.read_bytes())
 
     results[-1] = [[replace(results[-1][0][0], dev_macro_f1=1.0)]] * 2
-    assert rank(rows, results).standings[0].best.name == "majority baseline"
+    assert rank(rows, results).leaderboards[0].best.name == "majority baseline"
 
 
 def test_folds_test_every_row_and_different_splits_are_never_paired(compared, tmp_path):
     changes = ["data.folds=2", "model.type=logistic", "compare={data.split_by: [group, row]}"]
     rows = combinations(read_plan(compared[0] / "weather.yaml", changes))
-    standings = rank(rows, run_all(rows, tmp_path, None, 1)).standings
-    assert [tables.title(each) for each in standings] == ["split_by=group", "split_by=row"]
-    for standing in standings:
-        assert len(set(standing.best.answers.ids)) == 200
-        assert [bool(standing.gap(entry)) for entry in standing.entries] == [False, False, True]
-    headlines = [tables.standing_tables(each)[0].markdown() for each in standings]
+    leaderboards = rank(rows, run_all(rows, tmp_path, None, 1)).leaderboards
+    assert [tables.title(each) for each in leaderboards] == ["split_by=group", "split_by=row"]
+    for board in leaderboards:
+        assert len(set(board.best.answers.ids)) == 200
+        assert [bool(board.gap(entry)) for entry in board.entries] == [
+            False,
+            False,
+            True,
+        ]
+    headlines = [tables.leaderboard_tables(each)[0].markdown() for each in leaderboards]
     assert ["test rows share a group with train" in each for each in headlines] == [False, True]
 
 

@@ -71,7 +71,7 @@ class Gap:
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class Leaderboard:
     """The entries that were tested on the same rows. No others can be compared."""
 
     entries: list[Entry]
@@ -109,7 +109,7 @@ class Standing:
 @dataclass(frozen=True)
 class Comparison:
     combinations: Sequence[Combination]
-    standings: list[Standing]
+    leaderboards: list[Leaderboard]
     failures: dict[Combination, str]
 
 
@@ -128,7 +128,7 @@ def rank(combinations: Sequence[Combination], results: Sequence[Results]) -> Com
         measures = samples(tests, resampled, combination.first.experiment.data.folds)
         test = tuple(each.test_key for each in outcomes[0])
         by_test[test].append(Entry(combination, names[combination], outcomes, measures))
-    return Comparison(combinations, [Standing(each) for each in by_test.values()], failures)
+    return Comparison(combinations, [Leaderboard(each) for each in by_test.values()], failures)
 
 
 def _names(rows: Sequence[Combination], results: Sequence[Results]) -> dict[Combination, str]:

@@ -8,28 +8,28 @@ from icodle.data.rows import read_rows
 from icodle.data.settings import Columns
 from icodle.data.spreadsheets import write_csv
 from icodle.errors import IcodleError
+from icodle.trends.metadata import Request, read_metadata
 from icodle.trends.periods import periods
-from icodle.trends.roster import Request, read_roster
 
 
 @pytest.fixture
-def roster(tmp_path):
+def metadata(tmp_path):
     def read(header, rows, **options):
         write_csv(tmp_path / "posts.csv", ["text", *header], [["Hello.", *row] for row in rows])
-        return read_roster(Request(source=tmp_path / "posts.csv", **options))
+        return read_metadata(Request(source=tmp_path / "posts.csv", **options))
 
     return read
 
 
-def days(roster):
-    return [str(date.fromordinal(day)) if day else None for day in roster.day]
+def days(metadata):
+    return [str(date.fromordinal(day)) if day else None for day in metadata.day]
 
 
 def journal(folder, files, **options):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode())
-    return read_roster(Request(source=folder, **options))
+    return read_metadata(Request(source=folder, **options))
 
 
 def test_dates_come_from_the_names_of_files_and_folders(tmp_path):
@@ -127,8 +127,8 @@ def test_an_export_that_is_named_for_its_day_is_still_split(tmp_path, heading):
 
 
 @pytest.mark.parametrize("spelling", ["1200.5", "1200,5", "1,200.5", "1.200,5", "1\xa0200,5"])
-def test_a_number_is_the_same_however_it_is_grouped(roster, spelling):
-    (incomes,) = roster(["income"], [[spelling], ["45,000"], ["9"]], by=["income"]).groupings
+def test_a_number_is_the_same_however_it_is_grouped(metadata, spelling):
+    (incomes,) = metadata(["income"], [[spelling], ["45,000"], ["9"]], by=["income"]).groupings
     assert incomes.names == ["9", "1200.5", "45000"]
 
 
@@ -142,39 +142,39 @@ def test_a_workbook_gives_its_dates(tmp_path):
     for row in [("Date", "Text"), (date(2024, 2, 1), "a"), (datetime(2024, 2, 3, 23), "b")]:
         book.active.append(row)
     book.save(tmp_path / "diary.xlsx")
-    assert days(read_roster(Request(source=tmp_path / "diary.xlsx"))) == [
+    assert days(read_metadata(Request(source=tmp_path / "diary.xlsx"))) == [
         "2024-02-01",
         "2024-02-03",
     ]
 
 
-def test_other_peoples_dates_settle_one_persons(roster):
-    read = roster(["user", "date"], [["ann", "01/02/2024"], ["bo", "13/02/2024"]], person="Ann")
+def test_other_peoples_dates_settle_one_persons(metadata):
+    read = metadata(["user", "date"], [["ann", "01/02/2024"], ["bo", "13/02/2024"]], person="Ann")
     assert days(read) == ["2024-02-01"]
 
 
-def test_a_group_is_not_taken_for_a_writer(roster):
+def test_a_group_is_not_taken_for_a_writer(metadata):
     rows = [["patient", "a"], ["patient", "b"], ["Control", "c"], ["control ", "d"]]
-    read = roster(["group", "author"], [*rows, ["patient", "e"]], by=["group"])
+    read = metadata(["group", "author"], [*rows, ["patient", "e"]], by=["group"])
     (grouping,) = read.groupings
     assert len(read.people) == 5
     assert grouping.names == ["Control", "patient"] and grouping.reference == 0
 
 
-def test_bands_hold_equal_numbers_of_people_not_posts(roster):
+def test_bands_hold_equal_numbers_of_people_not_posts(metadata):
     rows = (
         [[age, age] for age in range(20, 60)] + [[20, 20]] * 100 + [["x", "NA"], ["y", "private"]]
     )
-    (bands,) = roster(["user", "age"], rows, by=["age"]).groupings
+    (bands,) = metadata(["user", "age"], rows, by=["age"]).groupings
     assert bands.names == ["20 to 29", "30 to 39", "40 to 49", "50 to 59", "private"]
     assert bands.of_post[[9, 10, -2]].tolist() == [0, 1, -1]
-    (bands,) = roster(["user", "age"], rows, by=["age=25,50"], against="50 to 59").groupings
+    (bands,) = metadata(["user", "age"], rows, by=["age=25,50"], against="50 to 59").groupings
     assert bands.names[:3] == ["20 to 24", "25 to 49", "50 to 59"] and bands.reference == 2
 
 
-def test_a_few_numbers_stay_apart_and_many_words_are_pooled(roster):
+def test_a_few_numbers_stay_apart_and_many_words_are_pooled(metadata):
     rows = [[number % 3 * 5, f"town {number}"] for number in range(30)]
-    grades, towns = roster(["grade", "town"], rows, by=["grade", "town"]).groupings
+    grades, towns = metadata(["grade", "town"], rows, by=["grade", "town"]).groupings
     assert grades.names == ["0", "5", "10"]
     assert towns.names[11:] == ["(19 others)"]
 
@@ -191,9 +191,9 @@ def test_a_few_numbers_stay_apart_and_many_words_are_pooled(roster):
         ({"min_posts": 2}, "Lower --min-posts"),
     ],
 )
-def test_a_mistaken_option_gets_its_fix(roster, options, message):
+def test_a_mistaken_option_gets_its_fix(metadata, options, message):
     with pytest.raises(IcodleError, match=message):
-        roster(["user", "age"], [["ann", 20], ["bo", 30]], **options)
+        metadata(["user", "age"], [["ann", 20], ["bo", 30]], **options)
 
 
 @pytest.mark.parametrize(
@@ -210,11 +210,11 @@ def test_periods_suit_the_span_and_the_number_of_posts(count, step, length):
 def test_a_name_typed_two_ways_is_one_writer_and_a_row_of_totals_is_none(tmp_path):
     rows = [["Zo\u00eb", "One."], ["zoe\u0308 ", "Two."], ["Total", ""]]
     write_csv(tmp_path / "posts.csv", ["user", "text"], rows)
-    assert read_roster(Request(source=tmp_path / "posts.csv")).people == ["Zo\u00eb"]
+    assert read_metadata(Request(source=tmp_path / "posts.csv")).people == ["Zo\u00eb"]
 
 
 def test_trends_and_training_agree_on_who_is_one_writer(tmp_path):
     rows = [[name, "Hello."] for name in ("Ann L.", "ann l", "7", "7.0", "70")]
     write_csv(path := tmp_path / "posts.csv", ["client", "text"], rows)
-    assert read_roster(Request(source=path)).people == ["Ann L.", "7", "70"]
+    assert read_metadata(Request(source=path)).people == ["Ann L.", "7", "70"]
     assert {row.group for row in read_rows(path, Columns())} == {"ann l", "7", "70"}

@@ -36,7 +36,7 @@ class Request:
 
 
 @dataclass(frozen=True, eq=False)
-class Roster:
+class Metadata:
     request: Request
     chosen: np.ndarray
     """For each post in the source, whether it is reported on. All else is of the chosen posts."""
@@ -60,7 +60,7 @@ class Roster:
         return (post.text for post in compress(posts, self.chosen))
 
 
-def read_roster(request: Request) -> Roster:
+def read_metadata(request: Request) -> Metadata:
     posts = read_posts(request.source, request.column)
     first = next(posts)
     edges = dict(map(_column_and_edges, request.by))
@@ -97,7 +97,7 @@ def read_roster(request: Request) -> Roster:
         groupings.append(grouping.against(request.against or ""))
     _check_reference(request, groupings)
     people = [writers.names[position] for position in used]
-    return Roster(request, chosen, people, person, dates.settle()[chosen], groupings)
+    return Metadata(request, chosen, people, person, dates.settle()[chosen], groupings)
 
 
 def _units(person: np.ndarray) -> np.ndarray:
