@@ -2,8 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,9 +15,6 @@ from icodle.files import cache_folder, fingerprint, staged
 
 # Raise this when the layout, or what a file is parsed to, changes.
 VERSION = 2
-
-Parser = Callable[[], AbstractContextManager[Iterator[Vectors]]]
-"""Opens a source, to give its vectors a batch at a time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +68,7 @@ def cache_entry(source: object, state: object) -> Path:
     return cache_folder("vectors") / fingerprint(source) / fingerprint(state, VERSION)
 
 
-def cached(entry: Path, parse: Parser) -> Vectors:
+def cached(entry: Path, parse: Callable[[], Vectors]) -> Vectors:
     if not entry.is_dir():
         from filelock import FileLock
 
@@ -80,23 +76,18 @@ def cached(entry: Path, parse: Parser) -> Vectors:
         with FileLock(entry.parent.with_suffix(".lock")):
             if not entry.is_dir():
                 shutil.rmtree(entry.parent, ignore_errors=True)  # The source's earlier states.
-                with parse() as batches, staged(entry) as folder:
-                    _store(batches, folder)
+                with staged(entry) as folder:
+                    _store(parse(), folder)
     return StoredVectors(entry)
 
 
-def _store(batches: Iterable[Vectors], folder: Path) -> None:
+def _store(vectors: Vectors, folder: Path) -> None:
     folder.mkdir()
-    lengths, entries, count = [np.zeros(1, np.int64)], [], 0
-    with (folder / "words").open("wb") as text, (folder / "matrix").open("wb") as matrix:
-        for batch in batches:
-            encoded = [word.encode() for word in batch.words]
-            text.write(b"".join(encoded))
-            matrix.write(np.ascontiguousarray(batch.matrix, "<f4").data)
-            lengths.append(np.fromiter(map(len, encoded), np.int64))
-            entries.append(index_entries(batch.words, count))
-            count += len(encoded)
-    np.save(folder / "offsets.npy", np.concatenate(lengths).cumsum())
-    np.save(folder / "index.npy", np.sort(np.concatenate(entries)))
-    about = {"format": batch.format, "shape": [count, batch.width]}
+    encoded = [word.encode() for word in vectors.words]
+    with (folder / "words").open("wb") as text:
+        text.writelines(encoded)
+    (folder / "matrix").write_bytes(np.ascontiguousarray(vectors.matrix, "<f4").data)
+    np.save(folder / "offsets.npy", np.cumsum([0, *map(len, encoded)]))
+    np.save(folder / "index.npy", np.sort(index_entries(vectors.words)))
+    about = {"format": vectors.format, "shape": vectors.matrix.shape}
     (folder / "about.json").write_text(json.dumps(about))

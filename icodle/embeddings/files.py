@@ -2,8 +2,6 @@
 
 import codecs
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
 from typing import IO
@@ -11,11 +9,11 @@ from typing import IO
 from icodle.embeddings import formats
 from icodle.embeddings.archives import peek, split_member, unpacked
 from icodle.embeddings.cache import cache_entry, cached
-from icodle.embeddings.formats import NUMBER, Layout
+from icodle.embeddings.formats import MAX_ROW_BYTES, NUMBER
 from icodle.embeddings.vectors import Vectors
 from icodle.errors import IcodleError
-from icodle.files import staged
-from icodle.progress import track
+from icodle.files import cache_folder, staged, staging_folder
+from icodle.progress import working
 
 FASTTEXT = (793712314).to_bytes(4, "little")
 HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+([1-9]\d{0,5})[ \t]*(\r\n?|\n|\Z)")
@@ -44,7 +42,7 @@ def read_vectors(path: Path) -> Vectors:
     status = file.stat()
     # Copying tools can keep a file's modification time, but not its change time.
     state = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return cached(cache_entry((str(file.resolve()), member), state), lambda: parsed(file, member))
+    return cached(cache_entry((str(file.resolve()), member), state), lambda: parse(file, member))
 
 
 def write_vectors(vectors: Vectors, path: Path) -> None:
@@ -60,28 +58,24 @@ def write_vectors(vectors: Vectors, path: Path) -> None:
         keyed.save_word2vec_format(str(new), binary=".bin" in path.suffixes)
 
 
-@contextmanager
-def parsed(file: Path, member: str = "") -> Iterator[Iterator[Vectors]]:
-    """A file's vectors, a batch at a time."""
-    with unpacked(file, member) as stream:
-        yield _batches(stream, file / member)
+def parse(file: Path, member: str = "") -> Vectors:
+    with (
+        unpacked(file, member) as stream,
+        staging_folder(cache_folder("vectors")) as scratch,
+        working("Reading vectors"),
+    ):
+        vectors = _read(stream, scratch / "copy", file / member)
+    if not vectors.words:
+        raise IcodleError(f"{file / member}: this file holds no words.")
+    return vectors
 
 
-def _batches(stream: IO[bytes], place: Path) -> Iterator[Vectors]:
-    count = 0
-    for batch in track(_reader(stream, place), "Reading vectors"):
-        count += len(batch.words)
-        yield batch
-    if not count:
-        raise IcodleError(f"{place}: this file holds no words.")
-
-
-def _reader(stream: IO[bytes], place: Path) -> Iterator[Vectors]:
+def _read(stream: IO[bytes], copy: Path, place: Path) -> Vectors:
     if peek(stream, len(codecs.BOM_UTF8)) == codecs.BOM_UTF8:
         stream.read(len(codecs.BOM_UTF8))
-    sample = peek(stream, formats.LONGEST_ROW)
+    sample = peek(stream, MAX_ROW_BYTES)
     if sample.startswith(FASTTEXT):
-        return formats.read_fasttext(stream, place)
+        return formats.read_fasttext(stream, copy, place)
     for pattern, message in LOOKALIKES.items():
         if re.match(pattern, sample):
             raise IcodleError(f"{place}: {message}")
@@ -89,12 +83,12 @@ def _reader(stream: IO[bytes], place: Path) -> Iterator[Vectors]:
         count, width = int(header[1]), int(header[2])
         stream.read(header.end())
         if _is_binary(sample[header.end() :], width):
-            return formats.read_binary(stream, Layout(place, "word2vec binary", width, count))
-        return formats.read_text(stream, Layout(place, "word2vec text", width, count))
-    if len(sample) == formats.LONGEST_ROW and not re.search(rb"[\r\n]", sample):
+            return formats.read_binary(stream, copy, place, width, count)
+        return formats.read_text(stream, copy, place, width, count)
+    if len(sample) == MAX_ROW_BYTES and not re.search(rb"[\r\n]", sample):
         raise IcodleError(f"{place}, line 1: this is too long to be a row.")
     if width := _first_row_width(sample):
-        return formats.read_text(stream, Layout(place, "GloVe text", width))
+        return formats.read_text(stream, copy, place, width, None)
     raise IcodleError(
         f"{place}, line 1: this is not a word2vec, GloVe or fastText file. "
         "Expected a word and its numbers, with spaces between them and points for decimals."

@@ -1,14 +1,18 @@
-"""Readers for each format of vector file. They stream, so a file is never in memory whole.
+"""gensim reads each format, from a scratch copy that is made fit for it.
 
-gensim's readers for text and word2vec binary do not stream, name no line in their errors, and
-fail on words with spaces in them.
+It fails on blank lines and words with spaces, ignores rows past the header's count, and names no
+line in its errors. The checks here cover that.
 """
 
+import io
 import re
 import shutil
 import struct
-from collections.abc import Iterator
-from dataclasses import dataclass
+import tempfile
+from array import array
+from contextlib import suppress
+from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import IO
 
@@ -16,136 +20,138 @@ import numpy as np
 
 from icodle.embeddings.vectors import Vectors
 from icodle.errors import IcodleError
-from icodle.files import cache_folder, staging_folder
 
-BLOCK_BYTES = 4 * 2**20
-LONGEST_ROW = 2**20
-LARGEST_VALUE = 1e7
+MAX_ROW_BYTES = 2**20
+MAX_VALUE = 1e7
 NUMBER = re.compile(rb"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
+_SENTINEL = "\0"
 
 
-@dataclass(frozen=True)
-class Layout:
-    place: Path
-    format: str
-    width: int
-    count: int | None = None
-    """How many words the header promises, where there is one."""
+def _load(copy: Path, **options: bool) -> tuple[list[str], np.ndarray]:
+    from gensim.models import KeyedVectors
+
+    class OnDisk(KeyedVectors):
+        """The largest published sets would take 4 GB of memory."""
+
+        def __init__(self, width: int, count: int, dtype: type) -> None:
+            super().__init__(0, count, dtype)
+            with tempfile.TemporaryFile(dir=copy.parent) as file:
+                # With a sparse file, a full disk would kill the process.
+                file.writelines(repeat(bytes(4 * width), count))
+                self.vectors = np.asarray(np.memmap(file, dtype, shape=(count, width)))
+            self.vector_size = width
+
+    # A word cut mid-character gets a spelling that no text uses, whereas dropping its last bytes
+    # could make it hide a real word.
+    with np.errstate(over="ignore"):
+        keyed = OnDisk.load_word2vec_format(str(copy), unicode_errors="replace", **options)
+    # Each repeated word leaves an unused row at the end.
+    return list(keyed.key_to_index), keyed.vectors[: len(keyed.key_to_index)]
 
 
-def read_text(stream: IO[bytes], layout: Layout) -> Iterator[Vectors]:
-    """A word and its numbers on each line. The stream stands after any header."""
-    line_number, count = int(layout.count is not None), 0
-    while block := stream.read(BLOCK_BYTES):
-        rest = stream.readline(LONGEST_ROW)
-        words, numbers, line_numbers = [], [], []
-        # Unlike str, bytes are never split at U+0085 or U+00A0, which are words in some files.
-        for line in (block + rest).splitlines():
-            line_number += 1
-            if line := line.rstrip():
-                word, values = _split_row(line, layout.width)
-                words.append(word)
-                numbers.append(values)
-                line_numbers.append(line_number)
-        if len(rest) == LONGEST_ROW:
-            raise IcodleError(f"{layout.place}, line {line_number}: this is too long to be a row.")
-        if words:
-            _check_not_past_count(count, layout)
-            count += len(words)
-            yield _batch(words, _matrix(numbers, line_numbers, layout), layout)
-    _check_count(count, layout)
+def read_text(stream: IO[bytes], copy: Path, place: Path, width: int, count: int | None) -> Vectors:
+    """From after the header, which gave `count`. GloVe has none."""
+    line_numbers, found = array("q"), 0
+    # Latin-1 gives each line's bytes back. As a str, it would be split at U+0085 and U+00A0 too.
+    with io.TextIOWrapper(stream, "latin-1") as text, copy.open("wb") as file:
+        lines = iter(partial(text.readline, MAX_ROW_BYTES), "")
+        for number, line in enumerate(lines, 1 if count is None else 2):
+            if row := _mend_row(line.encode("latin-1"), width, place, number):
+                found += 1
+                if count is not None and found > count:
+                    raise _wrong_count(place, count, "more")
+                if not row.startswith(b" "):
+                    file.write(row)
+                    line_numbers.append(number)
+    if count is not None and found < count:
+        raise _wrong_count(place, count, f"{found:,}")
+    if not line_numbers:
+        return Vectors([], np.empty((0, width)))
+    with suppress(ValueError):
+        words, matrix = _load(copy, no_header=True)
+        if np.isfinite(_magnitudes(matrix)).all():
+            kind = "GloVe text" if count is None else "word2vec text"
+            return Vectors([word.replace("\t", " ") for word in words], matrix, kind)
+    with copy.open("rb") as rows:
+        number = next(n for n, row in zip(line_numbers, rows, strict=True) if not _is_finite(row))
+    raise _faulty_line(place, number, "a value is not a finite number")
 
 
-def _split_row(line: bytes, width: int) -> tuple[bytes, bytes]:
-    """The word, which may have spaces in it, and its numbers."""
-    if line.count(b" ") == width and b"\t" not in line:
-        word, _, numbers = line.partition(b" ")
-        return word, numbers
-    fields = line.split()
-    if len(fields) == width and line[:1].isspace():  # The word is itself a space.
-        return b"", b" ".join(fields)
-    start = max(len(fields) - width, 1)
+def _mend_row(line: bytes, width: int, place: Path, number: int) -> bytes:
+    """With single spaces between fields and tabs within the word, or nothing if it is blank."""
+    if len(line) == MAX_ROW_BYTES:
+        raise _faulty_line(place, number, "this is too long to be a row")
+    if not (fields := line.split()):
+        return b""
+    # In a row that starts with a space, that space may be the word.
+    start = 0 if len(fields) == width and line[:1].isspace() else max(len(fields) - width, 1)
     # The 7 of "windows 7 0.1 0.2" is part of the word, but one more value like the rest is not.
     if start > 1 and NUMBER.fullmatch(extra := fields[start - 1]):
         start = start if extra.isdigit() and b"." in b"".join(fields[start:]) else 1
-    return b" ".join(fields[:start]), b" ".join(fields[start:])
+    if (found := len(fields) - start) != width:
+        raise _faulty_line(place, number, f"expected a word and {width} numbers, but found {found}")
+    return b"%b %b\n" % (b"\t".join(fields[:start]), b" ".join(fields[start:]))
 
 
-def _matrix(rows: list[bytes], line_numbers: list[int], layout: Layout) -> np.ndarray:
-    if (matrix := _parse_numbers(rows, layout.width)) is not None:
-        return matrix
-    line, values = next(
-        (line, row.split())
-        for line, row in zip(line_numbers, rows, strict=True)
-        if _parse_numbers([row], layout.width) is None
-    )
-    problem = "a value is not a finite number"
-    if len(values) != layout.width:
-        problem = f"expected a word and {layout.width} numbers, but found {len(values)}"
-    raise IcodleError(
-        f"{layout.place}, line {line}: {problem}. Correct the line, or fetch the file again."
-    )
+def _is_finite(row: bytes) -> bool:
+    _, *values = row.rstrip().decode(errors="replace").split(" ")
+    with suppress(ValueError), np.errstate(over="ignore"):
+        return bool(np.isfinite([np.float32(value) for value in values]).all())
+    return False
 
 
-def _parse_numbers(rows: list[bytes], width: int) -> np.ndarray | None:
-    """None unless every row is `width` finite numbers."""
-    if not all(rows):
-        return None
+def read_binary(stream: IO[bytes], copy: Path, place: Path, width: int, count: int) -> Vectors:
+    """From after the header. A row of ours comes last only if the count is right."""
+    cut_short = _wrong_count(place, count, "fewer, so it may be damaged or cut short")
+    with copy.open("wb") as file:
+        file.write(b"%d %d\n" % (count + 1, width))
+        while block := stream.read(4 * MAX_ROW_BYTES):
+            # An unfinished download may end in zeros, where gensim would long search for a word.
+            if len(block) > MAX_ROW_BYTES + 4 * width and b" " not in block:
+                raise cut_short
+            file.write(block)
+        file.write(f"{_SENTINEL} ".encode() + bytes(4 * width))
+    if copy.stat().st_size < 4 * width * count:
+        raise cut_short
     try:
-        matrix = np.loadtxt(rows, np.float32, comments=None, ndmin=2, encoding="ascii")
-    except ValueError:
-        return None
-    return matrix if matrix.shape == (len(rows), width) and np.isfinite(matrix).all() else None
-
-
-def read_binary(stream: IO[bytes], layout: Layout) -> Iterator[Vectors]:
-    """Each word, a space, its 32-bit floats and perhaps a newline, from after the header."""
-    size, count, pending = 4 * layout.width, 0, b""
-    while len(pending) < LONGEST_ROW and (block := stream.read(BLOCK_BYTES)):
-        block = pending + block
-        words, rows, start = [], [], 0
-        while 0 <= (space := block.find(b" ", start)) < len(block) - size:
-            words.append(block[start:space].lstrip(b"\n"))
-            start = space + 1 + size
-            rows.append(block[space + 1 : start])
-        pending = block[start:]
-        matrix = np.frombuffer(b"".join(rows), "<f4").reshape(-1, layout.width)
-        _check_in_step(matrix, count, layout.place)
-        _check_finite(matrix, count, layout.place)
-        _check_not_past_count(count, layout)
-        count += len(words)
-        yield _batch(words, matrix, layout)
-    if pending.strip():
+        words, matrix = _load(copy, binary=True)
+    except EOFError:
+        raise cut_short from None
+    # After a space in a word, the bytes are read out of step, and many values are vast.
+    if len(vast := np.flatnonzero(_magnitudes(matrix) > MAX_VALUE)):
         raise IcodleError(
-            f"{layout.place}, word {count + 1}: the file is damaged or cut short. Fetch it again."
+            f"{place}, word {words[vast[0]][:30]!r}: the file is damaged, or this word has a "
+            "space in it, which the binary format cannot hold. Save the vectors as text."
         )
-    _check_count(count, layout)
+    if (last := words.pop().strip()) != _SENTINEL:
+        raise _wrong_count(place, count, "more") if last else cut_short
+    if "" in words:
+        matrix = np.delete(matrix, words.index(""), axis=0)
+        words.remove("")
+    return _checked(Vectors(words, matrix[:-1], "word2vec binary"), place)
 
 
-def read_fasttext(stream: IO[bytes], place: Path) -> Iterator[Vectors]:
+def read_fasttext(stream: IO[bytes], copy: Path, place: Path) -> Vectors:
     """The vectors of the words in a fastText model's vocabulary."""
     from gensim.models.fasttext import load_facebook_vectors
 
-    # gensim needs a real file, and would judge the compression of the original by its name.
-    with staging_folder(cache_folder("vectors")) as scratch:
-        with (copy := scratch / "model.bin").open("wb") as file:
-            shutil.copyfileobj(stream, file)
-        try:
-            # gensim looks for the end of a word for ever if the file stops in the middle of one.
-            _check_fasttext_vocabulary(copy)
-            model = load_facebook_vectors(str(copy))
-        except MemoryError:
-            raise IcodleError(
-                f"{place}: this fastText model is damaged, or too large for this computer's "
-                "memory. Use its .vec file."
-            ) from None
-        except (AssertionError, NotImplementedError, OverflowError, ValueError, struct.error):
-            raise IcodleError(
-                f"{place}: this fastText model is supervised, quantized or cut short. "
-                "Use its .vec file."
-            ) from None
-    _check_finite(model.vectors, 0, place)
-    yield Vectors(model.index_to_key, model.vectors, "fastText model")
+    with copy.open("wb") as file:
+        shutil.copyfileobj(stream, file)
+    try:
+        # gensim looks for the end of a word for ever if the file stops in the middle of one.
+        _check_fasttext_vocabulary(copy)
+        model = load_facebook_vectors(str(copy))
+    except MemoryError:
+        raise IcodleError(
+            f"{place}: this fastText model is damaged, or too large for this computer's "
+            "memory. Use its .vec file."
+        ) from None
+    except (AssertionError, NotImplementedError, OverflowError, ValueError, struct.error):
+        raise IcodleError(
+            f"{place}: this fastText model is supervised, quantized or cut short. "
+            "Use its .vec file."
+        ) from None
+    return _checked(Vectors(model.index_to_key, model.vectors, "fastText model"), place)
 
 
 def _check_fasttext_vocabulary(path: Path) -> None:
@@ -160,39 +166,28 @@ def _check_fasttext_vocabulary(path: Path) -> None:
             file.read(entry_bytes)
 
 
-def _batch(words: list[bytes], matrix: np.ndarray, layout: Layout) -> Vectors:
-    if not all(words):
-        matrix = matrix[[bool(word) for word in words]]
-    # A word cut mid-character gets a spelling that no text uses, whereas dropping its last bytes
-    # could make it hide a real word.
-    return Vectors([word.decode(errors="replace") for word in words if word], matrix, layout.format)
+def _magnitudes(matrix: np.ndarray) -> np.ndarray:
+    """Each row's largest, or NaN if it has one. `np.abs` would copy the matrix."""
+    return np.maximum(matrix.max(axis=1), -matrix.min(axis=1))
 
 
-def _check_finite(matrix: np.ndarray, rows_before: int, place: Path) -> None:
-    if len(faulty := np.flatnonzero(~np.isfinite(matrix).all(axis=1))):
+def _checked(vectors: Vectors, place: Path) -> Vectors:
+    if len(faulty := np.flatnonzero(~np.isfinite(_magnitudes(vectors.matrix)))):
         raise IcodleError(
-            f"{place}, word {rows_before + faulty[0] + 1}: a value is not a finite number. "
+            f"{place}, word {vectors.words[faulty[0]][:30]!r}: a value is not a finite number. "
             "Fetch or train the vectors again."
         )
+    return vectors
 
 
-def _check_in_step(matrix: np.ndarray, rows_before: int, place: Path) -> None:
-    """After a space in a word, the bytes are read out of step, and many values are vast."""
-    if len(faulty := np.flatnonzero((np.abs(matrix) > LARGEST_VALUE).any(axis=1))):
-        raise IcodleError(
-            f"{place}, word {rows_before + faulty[0] + 1}: the file is damaged, or this word has a "
-            "space in it, which the binary format cannot hold. Save the vectors as text."
-        )
+def _faulty_line(place: Path, number: int, problem: str) -> IcodleError:
+    return IcodleError(
+        f"{place}, line {number}: {problem}. Correct the line, or fetch the file again."
+    )
 
 
-def _check_not_past_count(count: int, layout: Layout) -> None:
-    if layout.count is not None and count > layout.count:
-        _check_count(count, layout, "at least ")
-
-
-def _check_count(count: int, layout: Layout, bound: str = "") -> None:
-    if layout.count not in (None, count):
-        raise IcodleError(
-            f"{layout.place}, line 1: the header promises {layout.count:,} words, but the file "
-            f"holds {bound}{count:,}. Fetch it again, or correct the header."
-        )
+def _wrong_count(place: Path, count: int, found: str) -> IcodleError:
+    return IcodleError(
+        f"{place}, line 1: the header promises {count:,} words, but the file holds {found}. "
+        "Fetch it again, or correct the header."
+    )

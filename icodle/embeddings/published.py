@@ -5,7 +5,7 @@ from pathlib import Path
 
 from icodle.download import download
 from icodle.embeddings.cache import cache_entry, cached
-from icodle.embeddings.files import parsed, read_vectors
+from icodle.embeddings.files import parse, read_vectors
 from icodle.embeddings.vectors import Vectors
 from icodle.errors import IcodleError, suggest
 
@@ -27,7 +27,7 @@ class Published:
 
     def open(self) -> Vectors:
         url = f"{RELEASES}/{self.name}/{self.name}.gz"
-        return cached(self.entry, lambda: parsed(download(url, f"md5:{self.md5}")))
+        return cached(self.entry, lambda: parse(download(url, f"md5:{self.md5}")))
 
 
 PUBLISHED = {

@@ -12,14 +12,14 @@ ROW_MASK = 2**ROW_BITS - 1
 BLOCK_ROWS = 10_000
 
 
-def index_entries(words: Iterable[str], first_row: int = 0) -> np.ndarray:
+def index_entries(words: Iterable[str]) -> np.ndarray:
     """For each word, a hash that ignores case and then its row, packed into one integer.
 
     Sorted, the entries bring a word's casings together, most frequent first. Unlike a dict,
     they can be searched where they lie on disk.
     """
     hashes = np.array([zlib.crc32(w.lower().encode(errors="replace")) for w in words], np.uint64)
-    return hashes << ROW_BITS | np.arange(first_row, first_row + len(hashes), dtype=np.uint64)
+    return hashes << ROW_BITS | np.arange(len(hashes), dtype=np.uint64)
 
 
 @dataclass(frozen=True, eq=False)

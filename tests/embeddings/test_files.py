@@ -18,7 +18,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from icodle.embeddings import formats
-from icodle.embeddings.files import parsed, read_vectors, write_vectors
+from icodle.embeddings.files import parse, read_vectors, write_vectors
 from icodle.embeddings.vectors import Vectors
 from icodle.errors import IcodleError
 
@@ -76,6 +76,8 @@ SAME_VECTORS = {
     "indented": b" the 0.5 1.5\n cat -2 0.3\n",
     "binary": binary(ROWS),
     "binary with newlines": binary(ROWS, b"\n"),
+    "binary with a word twice": binary({**ROWS, "thy": [9, 9]}).replace(b"thy", b"the"),
+    "binary with an empty word": binary({"": [9, 9], **ROWS}),
     "gzip": gzip.compress(binary(ROWS), mtime=0),
     "bzip2": bz2.compress(GLOVE),
     "xz": lzma.compress(GLOVE),
@@ -114,14 +116,18 @@ FAULTS = {
     "line 1: a value is not a finite": b"dog nan 0.1\n" + GLOVE,
     "line 3: a value is not a finite": GLOVE + b"dog 1e99 0.1\n",
     "line 4: a value is not a finite": GLOVE + b"\ndog 0.1 x\n",
-    "word 2: a value is not a finite": binary({"a": [1, 2], "b": [np.nan, 2]}),
-    "word 2: .* has a space in it": binary({"a": [1, 2], "ice cream": [3, 4], "b": [5, 6]}),
-    "word 2: the file is damaged or cut short": binary(ROWS)[:-3],
+    "word 'b': a value is not a finite": binary({"a": [1, 2], "b": [np.nan, 2]}),
+    "word 'ice': .* has a space in it": binary({"a": [1, 2], "ice cream": [3, 4], "b": [5, 6]}),
+    "2 words, but .* damaged or cut short": binary(ROWS)[:-3],
+    "fewer, so it may be damaged": binary(ROWS)[:-1],
+    "3 words, but .* damaged or cut short": binary(ROWS, count=3) + bytes(9_000_000),
+    "promises 999,999,999,999 words": binary(ROWS, count=10**12 - 1),
+    "1 words, but the file holds more": binary(ROWS, count=1),
+    "line 5: a value is not a finite": b"4 2\n" + GLOVE + b"the 1 2\ndog nan 1\n",
     "archive is damaged or cut short": gzip.compress(GLOVE)[:-12],
     "archive is damaged": zipped({"v.txt": GLOVE})[:-30],
     "is damaged or cut": bz2.compress(GLOVE)[:12] + bytes(40),
-    "holds at least": b"1 2\n" + GLOVE * (formats.BLOCK_BYTES // 20),
-    "line 1: this is too long": b"a" + b" 0.5" * formats.LONGEST_ROW,
+    "line 1: this is too long": b"a" + b" 0.5" * formats.MAX_ROW_BYTES,
     "have no words": b"0.1234\t0.5\n-0.4321\t0.1\n",
     "in quotation marks": b'"the" 0.5 1.5\n"cat" 2 3\n',
     "HTML page": b"\n<!DOCTYPE html>\n<title>Error 404</title>",
@@ -150,8 +156,8 @@ WHOLE += [gzip.compress(GLOVE, mtime=0), bz2.compress(GLOVE), lzma.compress(GLOV
 def test_a_damaged_file_is_read_or_refused(tmp_path_factory, whole, where, length, new):
     start, path = where % len(whole), tmp_path_factory.getbasetemp() / "damaged"
     path.write_bytes(whole[:start] + new + whole[start + length :])
-    with suppress(IcodleError), parsed(path) as batches:
-        assert all(np.isfinite(batch.matrix).all() for batch in batches)
+    with suppress(IcodleError):
+        assert np.isfinite(parse(path).matrix).all()
 
 
 def test_a_pickle_is_never_run(read, tmp_path):
@@ -195,14 +201,11 @@ VALUES = st.lists(st.floats(-8, 8, width=32), min_size=3, max_size=3)
 @given(
     rows=st.dictionaries(WORDS, VALUES, min_size=1),
     name=st.sampled_from(["v.txt", "v.bin", "v.bin.gz"]),
-    block=st.integers(1, 80),
 )
-def test_written_vectors_read_back_wherever_blocks_end(tmp_path_factory, rows, name, block):
+def test_written_vectors_read_back(tmp_path_factory, rows, name):
     path = tmp_path_factory.mktemp("written") / name
     write_vectors(Vectors(list(rows), np.array([*rows.values()], np.float32)), path)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(formats, "BLOCK_BYTES", block)
-        assert_holds(read_vectors(path), rows)
+    assert_holds(read_vectors(path), rows)
 
 
 def test_a_file_is_parsed_again_only_when_it_changes(read, tmp_path):
@@ -222,13 +225,23 @@ def test_runs_that_start_together_all_load(tmp_path):
             assert_holds(vectors, ROWS)
 
 
-def test_a_cached_load_holds_neither_the_words_nor_the_matrix(read, tmp_path):
-    read(b"".join(b"Word%d %d 1\n" % (n, n) for n in range(100_000)))
+def test_a_first_load_keeps_the_matrix_on_disk(read, tmp_path):
+    read(GLOVE)  # Importing gensim takes memory too.
+    (tmp_path / "v.bin").write_bytes(binary({f"w{n}": np.ones(10_000) for n in range(1_000)}))
     tracemalloc.start()
-    matrix, _ = read_vectors(tmp_path / "vectors.gz").lookup(["word99999"])
+    vectors = read_vectors(tmp_path / "v.bin")
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert matrix.tolist() == [[99999, 1]]
+    assert peak < vectors.matrix.nbytes / 2
+
+
+def test_a_cached_load_holds_neither_the_words_nor_the_matrix(read, tmp_path):
+    read(b"".join(b"Word%d %d 1\n" % (n, n) for n in range(30_000)))
+    tracemalloc.start()
+    matrix, _ = read_vectors(tmp_path / "vectors.gz").lookup(["word29999"])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert matrix.tolist() == [[29999, 1]]
     assert peak < 200_000
 
 
@@ -237,7 +250,7 @@ def test_a_cached_load_imports_no_heavy_library(read, tmp_path):
     script = (
         "import sys; from icodle.embeddings.published import open_vectors;"
         "open_vectors(sys.argv[1]).lookup(['cat']);"
-        "assert not {'gensim', 'polars', 'pooch'} & set(sys.modules)"
+        "assert not {'gensim', 'arro3', 'pooch'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "vectors.gz"], check=True)
 
