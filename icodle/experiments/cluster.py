@@ -1,20 +1,20 @@
 """A Dask cluster whose workers share no disk with the caller."""
 
-import random
+import multiprocessing
 import shutil
+import threading
 import uuid
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from icodle import progress
 from icodle.errors import IcodleError
-from icodle.experiments.executors import DIED, Executor, Failure, attempt
+from icodle.experiments.executors import DIED, Executor, Failure, LocalExecutor
 from icodle.experiments.inputs import each_source, files_in, sources, stored_at
 from icodle.experiments.plan import Plan
 from icodle.files import write_files
@@ -29,11 +29,11 @@ except ModuleNotFoundError:
 CONNECT_SECONDS = 10
 
 
-class _Parcel(WorkerPlugin):
+class _Upload(WorkerPlugin):
     """The scheduler hands a plugin once to each worker, also to one that joins later."""
 
-    def __init__(self, name: str, contents: dict[str, bytes]) -> None:
-        self.name, self.contents = name, contents
+    def __init__(self, contents: dict[str, bytes]) -> None:
+        self.name, self.contents = f"icodle-{uuid.uuid4().hex}", contents
 
     def setup(self, worker: Worker) -> None:
         folder = Path(worker.local_directory, self.name)
@@ -45,9 +45,28 @@ class _Parcel(WorkerPlugin):
         shutil.rmtree(Path(worker.local_directory, self.name), ignore_errors=True)
 
 
-def received(parcel: Path) -> Path:
+class _Trainer(WorkerPlugin):
+    """A process beside each worker. Keras draws its seeds from `random`, as Dask's threads do."""
+
+    def __init__(self) -> None:
+        self.name = f"icodle-{uuid.uuid4().hex}"
+
+    def setup(self, worker: Worker) -> None:
+        # A daemon may have no children, lest they outlive it. LocalExecutor's do not.
+        multiprocessing.current_process().daemon = False
+        self._executor, self._lock = LocalExecutor(1), threading.Lock()
+
+    def run(self, function: Callable[[Plan], Any], plan: Plan) -> Any:
+        with self._lock:
+            return self._executor.result(self._executor.submit(function, plan))
+
+    def teardown(self, worker: Worker) -> None:
+        self._executor.close()
+
+
+def path_on_worker(upload: Path) -> Path:
     """On a worker: its copy of what `Cluster.send` sent."""
-    return Path(get_worker().local_directory, parcel)
+    return Path(get_worker().local_directory, upload)
 
 
 class Cluster:
@@ -56,19 +75,23 @@ class Cluster:
         self._pool = client.get_executor(pure=False)
         self._lost = IcodleError(f"{address}: the scheduler has gone. Start it, and run again.")
         self._sent: dict[Path, Path] = {}
+        self._plugins: list[str] = []
 
     def workers(self) -> int:
         with self._connection():
             return len(self._client.nthreads())
 
+    def register(self, plugin: _Upload | _Trainer) -> str:
+        with self._connection():
+            self._client.register_plugin(plugin)
+        self._plugins.append(plugin.name)
+        return plugin.name
+
     def send(self, path: Path) -> Path:
-        """Copy a file or folder to every worker, once. Pass the result to `received`."""
+        """Copy a file or folder to every worker, once. Pass the result to `path_on_worker`."""
         if path not in self._sent:
-            name = f"icodle-{uuid.uuid4().hex}"
             contents = {inner: file.read_bytes() for inner, file in files_in(path).items()}
-            with self._connection():
-                self._client.register_plugin(_Parcel(name, contents))
-            self._sent[path] = Path(name, path.name)
+            self._sent[path] = Path(self.register(_Upload(contents)), path.name)
         return self._sent[path]
 
     def submit(self, function: Callable, *arguments: Any) -> Future:
@@ -84,10 +107,10 @@ class Cluster:
         except CancelledError:
             raise self._lost from None
 
-    def remove_files(self) -> None:
+    def remove_plugins(self) -> None:
         with suppress(IcodleError), self._connection():
-            for parcel in self._sent.values():
-                self._client.unregister_worker_plugin(parcel.parts[0])
+            for name in self._plugins:
+                self._client.unregister_worker_plugin(name)
 
     @contextmanager
     def _connection(self) -> Iterator[None]:
@@ -117,49 +140,42 @@ def connect(address: str) -> Iterator[Cluster]:
         try:
             yield cluster
         finally:
-            cluster.remove_files()
+            cluster.remove_plugins()
 
 
 class ClusterExecutor(Executor):
     def __init__(self, cluster: Cluster) -> None:
-        self._cluster = cluster
+        self._cluster, self._trainer = cluster, cluster.register(_Trainer())
 
     def capacity(self) -> int:
         return max(1, self._cluster.workers())
 
     def submit(self, function: Callable[[Plan], Any], plan: Plan) -> Future:
-        parcels = {}
+        uploads = {}
         # A mistake in the plan is the worker's to report, as it is on one machine.
         with suppress(IcodleError):
             for source in each_source(plan.experiment):
                 if path := stored_at(source):
                     inner = Path(split_source(source)[1]).relative_to(path)
-                    parcels[source] = self._cluster.send(path) / inner
-        return self._cluster.submit(_attempt_with_copies, function, plan, parcels)
+                    uploads[source] = self._cluster.send(path) / inner
+        return self._cluster.submit(_run_on_worker, self._trainer, function, plan, uploads)
 
     def result(self, future: Future) -> Any:
         return self._cluster.result(future)
 
 
-def _attempt_with_copies(
-    function: Callable[[Plan], Any], plan: Plan, parcels: dict[str, Path]
+def _run_on_worker(
+    trainer: str, function: Callable[[Plan], Any], plan: Plan, uploads: dict[str, Path]
 ) -> Any:
-    _reserve_global_random()
     copies = {
-        source: split_source(source)[0] + str(received(parcel))
-        for source, parcel in parcels.items()
+        source: split_source(source)[0] + str(path_on_worker(upload))
+        for source, upload in uploads.items()
     }
-    result = attempt(partial(_with_copies, function, copies), plan)
+    result = get_worker().plugins[trainer].run(partial(_with_copies, function, copies), plan)
     if isinstance(result, Failure):
         for source, copy in copies.items():
             result = Failure(result.message.replace(copy, source))
     return result
-
-
-def _reserve_global_random() -> None:
-    """Keras draws its seeds from `random`, and so would Dask's own thread, at every heartbeat."""
-    for name in ("dask.sizeof", "distributed.utils_comm", "distributed.comm.core"):
-        vars(import_module(name))["random"] = random.Random()
 
 
 def _with_copies(function: Callable[[Plan], Any], copies: dict[str, str], plan: Plan) -> Any:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from icodle.data.texts import as_texts
 from icodle.errors import IcodleError
-from icodle.experiments.cluster import Cluster, connect, received
+from icodle.experiments.cluster import Cluster, connect, path_on_worker
 from icodle.experiments.executors import Failure
 from icodle.inference.analysis import Analysis
 from icodle.inference.folder import load, read_manifest
@@ -30,13 +30,13 @@ class ClusterModel(Model):
     ) -> Iterator[Analysis]:
         assert self.folder
         with connect(self.scheduler) as cluster:
-            parcel = cluster.send(self.folder)
+            upload = cluster.send(self.folder)
             first_stage = read_manifest(self.folder).first_stage != self.manifest.first_stage
             running: deque[Future] = deque()
             for ids, texts in text_batches(as_texts(documents)):
                 # Dask would search a list's every item for tasks.
                 running.append(
-                    cluster.submit(_Batch(parcel, first_stage, ids, texts, explain).analyze)
+                    cluster.submit(_Batch(upload, first_stage, ids, texts, explain).analyze)
                 )
                 while len(running) > 2 * cluster.workers():
                     yield from _analyses(cluster, running.popleft())
@@ -52,7 +52,7 @@ def on_cluster(model: Model, scheduler: str) -> Model:
 
 @dataclass(frozen=True, repr=False)  # Dask logs the repr of a task that fails.
 class _Batch:
-    parcel: Path
+    upload: Path
     first_stage: bool
     ids: list[str]
     texts: list[str]
@@ -60,7 +60,7 @@ class _Batch:
 
     def analyze(self) -> list[Analysis]:
         documents = zip(self.ids, self.texts, strict=True)
-        model = _load_once(received(self.parcel), self.first_stage)
+        model = _load_once(path_on_worker(self.upload), self.first_stage)
         return list(model.analyze_many(documents, explain=self.explain))
 
 

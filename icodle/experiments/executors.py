@@ -24,7 +24,6 @@ _WORKER_ENVIRONMENT = {
     **dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"),
     "TF_FORCE_GPU_ALLOW_GROWTH": "true",
 }
-_ONE_RUN = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -62,9 +61,8 @@ class Executor(ABC):
 
 
 def attempt(function: Callable[[Plan], T], plan: Plan) -> T | Failure:
-    """What a worker does with a plan: one at a time, since Keras's seeds are global."""
     try:
-        with _ONE_RUN, progress.quiet():
+        with progress.quiet():
             return function(plan)
     except (IcodleError, OSError) as error:
         return Failure(str(error))
@@ -107,6 +105,7 @@ class LocalExecutor(Executor):
 
         pool = self._busy.pop(future)
         if isinstance(future.exception(), BrokenProcessPool):
+            pool.shutdown()
             return DIED
         self._idle.append(pool)
         return future.result()

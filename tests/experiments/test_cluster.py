@@ -9,11 +9,12 @@ import zipfile
 from pathlib import Path
 
 import polars as pl
+import psutil
 import pytest
 from search_data import write_experiment
 
 from icodle.errors import IcodleError
-from icodle.experiments.executors import Failure, open_executor
+from icodle.experiments.executors import DIED, Failure, open_executor
 from icodle.experiments.plan import Plan, read_plan
 from icodle.experiments.tuning.space import read_space
 from icodle.experiments.tuning.tune import run_trials
@@ -80,6 +81,16 @@ def test_heartbeats_leave_alone_the_random_numbers_that_seed_a_network(address):
         assert dict(executor.map(undisturbed, [Plan({})] * 2)) == {0: True, 1: True}
 
 
+def test_a_run_that_dies_fails_alone_and_no_process_outlasts_the_command(address):
+    def work(plan):
+        return os._exit(1) if plan.written else os.getpid()
+
+    with open_executor(address, 1) as executor:
+        results = dict(executor.map(work, [Plan({"seed": 1}), Plan({})]))
+    assert results[0] == DIED
+    assert not psutil.pid_exists(results[1])
+
+
 def test_analysis_of_a_folder_is_the_same_as_on_one_machine(tmp_path, address, cli):
     texts = [f"I'm a loser. It is day {day}." for day in range(8_300)]
     pl.DataFrame({"text": texts}).write_parquet(tmp_path / "a.parquet")
@@ -106,7 +117,8 @@ def test_a_search_that_loses_a_worker_gives_the_same_table_as_one_machine(tmp_pa
         def work(plan):
             if plan.value("model.filters") == 8 and plan.value("seed") == 1 and not killed.exists():
                 killed.touch()
-                os.kill(os.getpid(), signal.SIGKILL)
+                os.kill(os.getppid(), signal.SIGKILL)  # The Dask worker.
+                time.sleep(60)
             return function(plan)
 
         return work
