@@ -15,6 +15,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 import keras_tuner
+from keras_tuner.engine.base_tuner import BaseTuner
 from keras_tuner.oracles import BayesianOptimizationOracle, HyperbandOracle, RandomSearchOracle
 from scipy.stats import t
 from sklearn.exceptions import ConvergenceWarning
@@ -82,8 +83,11 @@ class _Bayesian(BayesianOptimizationOracle):
         """Over lists, the most promising point is often one that has been tried."""
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             answer = super().populate_space(trial_id)
-        tried = [each.hyperparameters.values for each in self.trials.values()]
-        return self._random_populate_space() if answer["values"] in tried else answer
+        if answer["values"] in [each.hyperparameters.values for each in self.trials.values()]:
+            self.num_initial_points = math.inf  # Initial points are random, and new.
+            answer = super().populate_space(trial_id)
+            self.num_initial_points = BAYESIAN_ROUND
+        return answer
 
 
 class _Hyperband(HyperbandOracle):
@@ -111,7 +115,7 @@ def search(
     oracle = _oracle(experiment, space)
     at_once = BAYESIAN_ROUND if settings.method == "bayesian" else None
     with tempfile.TemporaryDirectory() as scratch:
-        oracle._set_project_dir(scratch, "oracle")
+        BaseTuner(oracle, directory=scratch)  # An oracle gets its folder from a tuner.
         while trials := list(islice(_proposals(oracle), at_once)):
             results = score([_changes(trial, space) for trial in trials])
             for trial, scores in zip(trials, results, strict=True):
