@@ -13,10 +13,10 @@ from icodle.errors import IcodleError
 
 SAMPLE_BYTES = 16 * 2**20
 MOST_PIPED_BYTES = 500_000_000
-# With the code pages of DOS and ISO too, far more short files in Windows-1252 are misread.
+# With Windows-1250, or the code pages of DOS and ISO, short files in Windows-1252 are misread.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("koi8-r", "cp932", "euc-jp", "cp949", "gb18030", "big5"),
 )
 
