@@ -191,11 +191,11 @@ def _read_objects(path: Path, objects: Iterable[Any]) -> Iterator[Record]:
 
 
 def _read_parquet(path: Path) -> Iterator[Record]:
-    import polars as pl
+    from arro3.io import read_parquet
 
     check_unpacks(path, "Parquet file")
-    frames = pl.scan_parquet(path, glob=False).collect_batches(chunk_size=20_000)
-    return _read_objects(path, (row for frame in frames for row in frame.iter_rows(named=True)))
+    batches = (batch.to_struct_array().to_pylist() for batch in read_parquet(path))
+    return _read_objects(path, chain.from_iterable(batches))
 
 
 def _read_workbook(path: Path, text_columns: Collection[str]) -> Iterator[Record]:

@@ -1,8 +1,9 @@
 """The script that `unpacking` runs. It prints the size of a file's values, or what is wrong."""
 
+import pickle
+import re
 import sys
 from pathlib import Path
-from typing import Any
 
 _ROW_BYTES = 200
 """About what a row takes in Python, apart from its text."""
@@ -19,35 +20,29 @@ def _workbook_bytes(path: Path) -> int:
 
 
 def _parquet_bytes(path: Path, limit: int) -> int:
-    import polars as pl
+    """Arrow may hold a repeated value once, so the size is taken from Python's copies."""
+    from arro3.io import read_parquet
 
-    table = pl.scan_parquet(path, glob=False)
-    promised = table.select(pl.len()).collect().item()
+    promised = _promised_rows(path)
     count, size = 0, _ROW_BYTES * promised
-    for frame in table.collect_batches(chunk_size=20_000) if size <= limit else ():
-        count += len(frame)
-        size += sum(map(_value_bytes, frame.get_columns()))
+    for batch in read_parquet(path):
+        count += batch.num_rows
+        size += sum(len(pickle.dumps(column.to_pylist())) for column in batch.columns)
         if size > limit:
-            break
-    # After a panic in one of its threads, Polars just stops giving batches.
-    if size <= limit and count < promised:
-        raise ValueError(f"damaged after row {count:,} of {promised:,}")
+            return size
+    if count < promised:
+        raise ValueError(f"damaged: it has {count:,} of its {promised:,} rows")
     return size
 
 
-def _value_bytes(column: Any) -> int:
-    """Polars holds a repeated value once, and Python once for each row."""
-    import polars as pl
-
-    if column.dtype == pl.Struct:
-        return sum(map(_value_bytes, column.struct.unnest().get_columns()))
-    if column.dtype.is_nested():
-        return _value_bytes(column.explode())
-    if column.dtype in (pl.Categorical, pl.Enum):
-        column = column.cast(pl.String)
-    if column.dtype in (pl.String, pl.Binary):
-        return column.cast(pl.Binary).bin.size().cast(pl.Int64).sum()
-    return column.estimated_size()
+def _promised_rows(path: Path) -> int:
+    """arro3 may skip a damaged page in silence, and does not give the footer's `num_rows`."""
+    with path.open("rb") as file:
+        end = file.seek(max(path.stat().st_size - 8, 0))
+        file.seek(max(end - int.from_bytes(file.read(4), "little"), 0))
+        # In Thrift's compact protocol: the schema's end, a zigzag varint, the row groups' start.
+        found = re.search(rb"\0\x16([\x80-\xff]{0,9}[\0-\x7f])\x19", file.read(2**24))
+    return sum((byte & 127) << 7 * n for n, byte in enumerate(found[1])) // 2 if found else 0
 
 
 if __name__ == "__main__":

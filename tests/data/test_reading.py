@@ -22,7 +22,7 @@ from icodle.errors import IcodleError
 
 TABLE = [
     ["Text", "Labels"],
-    ['I’m a "cliché" fool; yes, I am.', " LABELLING "],
+    ['I’m a "naïve" fool; yes, I am.', " LABELLING "],
     ["None", "None"],
     ["NA", "Mind-reading"],
     ["null", "No Distortion"],
@@ -113,12 +113,12 @@ def test_a_merged_cell_fills_its_rows_and_a_hidden_sheet_is_left_out(tmp_path):
 def test_a_damaged_parquet_file_never_gives_only_some_of_its_rows(write):
     import polars as pl
 
-    table = pl.DataFrame({"text": ["a"] * 40_001})
-    table.write_parquet(file := io.BytesIO(), row_group_size=20_000, compression="uncompressed")
+    table = pl.DataFrame({"text": ["a"] * 3_001})
+    table.write_parquet(file := io.BytesIO(), row_group_size=1_000, compression="uncompressed")
     whole = file.getvalue()
-    last_offset = whole.rindex(b"text\x15\x00")
-    for position in (last_offset + 7, last_offset + 11):
-        path = write("a.parquet", whole[:position] + b"\x7f" + whole[position + 1 :])
+    # The first three lose rows with no error from the reader, and the last aborts its process.
+    for position, byte in ((122, b"\x02"), (130, b"\x02"), (324, b"\x02"), (153, b"\x7f")):
+        path = write("a.parquet", whole[:position] + byte + whole[position + 1 :])
         with suppress(IcodleError):
             assert len(list(tables.read_table(path))) == len(table)
 
