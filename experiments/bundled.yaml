@@ -12,6 +12,8 @@ data:
   dev: ../data/writing/dev.jsonl
   test: ../data/writing/test.jsonl
   weights: {corpus: 0.3}
+text:
+  public: true
 embedding:
   source: hf:sentence-transformers/all-MiniLM-L6-v2
   static: true

@@ -7,6 +7,7 @@ data:
   folds: 5          # with dev_share, each fold is split 60/20/20
   dev_share: 0.2
 text:
+  public: true
   min_count: 1      # the text is public, and each template counts as one writer
 model:
   type: logistic

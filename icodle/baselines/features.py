@@ -1,6 +1,7 @@
 """From texts to the rows of a feature matrix."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -11,6 +12,7 @@ from icodle.baselines.settings import BaselineSettings
 from icodle.embeddings.table import WordTable
 from icodle.errors import IcodleError
 from icodle.imports import heavy_imports
+from icodle.text.privacy import Writer, spellable
 from icodle.text.rules import TokenRules
 from icodle.text.settings import TextSettings
 from icodle.text.vocabulary import shared_terms
@@ -30,40 +32,48 @@ class TermCounts(msgspec.Struct):
     ngrams: int
     stop_words: bool
     terms: dict[str, int]
+    hashed: bool = False
+    """Whether `terms` has each one's hash in place of its spelling."""
 
     @classmethod
     def fit(
-        cls, texts: list[str], writers: list[str], text: TextSettings, model: BaselineSettings
+        cls, texts: list[str], writers: list[Writer], text: TextSettings, model: BaselineSettings
     ) -> "TermCounts":
         """Like a vocabulary, it stores only terms that several writers used."""
         counts = cls(text.rules, model.ngrams, model.stop_words, {})
         if model.type == "majority":  # It reads no word, but scikit-learn needs one column.
             counts.terms = {"": 0}
             return counts
-        documents = map(
-            counts._vectorizer().build_analyzer(), counts._tokens(texts[: len(writers)])
-        )
-        terms = shared_terms(documents, writers, text.min_count)[: model.max_features]
+        analyze, lines = counts._analyzer(), counts._tokens(texts[: len(writers)])
+        terms = shared_terms(map(analyze, lines), writers, text.min_count)[: model.max_features]
         if not terms:
             raise IcodleError(f"No word has {text.min_count} writers. Lower text.min_count.")
-        counts.terms = {term: column for column, term in enumerate(terms)}
+        counts.hashed = not spellable(map(analyze, lines), writers, text).issuperset(terms)
+        keys = dict.fromkeys(counts._keys(terms))
+        counts.terms = {key: column for column, key in enumerate(keys)}
         return counts
 
     def _tokens(self, texts: Sequence[str]) -> list[str]:
         return [" ".join(tokens) for tokens in self.rules.tokenize(list(texts))]
 
-    def _vectorizer(self) -> CountVectorizer:
-        vectorizer = CountVectorizer(
+    def _keys(self, terms: list[str]) -> list[str]:
+        if not self.hashed:
+            return terms
+        return [str(zlib.crc32(term.encode(errors="surrogatepass"))) for term in terms]
+
+    def _analyzer(self) -> Callable[[str], list[str]]:
+        return CountVectorizer(
             lowercase=False,
             token_pattern=r"\S+",
             ngram_range=(1, self.ngrams),
             stop_words=None if self.stop_words else "english",
-        )
-        vectorizer.vocabulary_ = self.terms
-        return vectorizer
+        ).build_analyzer()
 
     def transform(self, texts: Sequence[str]) -> Any:
-        return self._vectorizer().transform(self._tokens(texts))
+        analyze = self._analyzer()
+        vectorizer = CountVectorizer(analyzer=lambda line: self._keys(analyze(line)))
+        vectorizer.vocabulary_ = self.terms
+        return vectorizer.transform(self._tokens(texts))
 
     def save(self, folder: Path) -> None:
         (folder / "terms.json").write_bytes(msgspec.json.encode(self))

@@ -23,6 +23,7 @@ from icodle.data.tables import (
 )
 from icodle.errors import IcodleError, suggest
 from icodle.forms import find_form
+from icodle.text.privacy import Writer
 
 PARTS = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -50,14 +51,16 @@ class Row:
     number: int = 0
     certainty: float = 1.0
     """The probability that its labels apply."""
+    group_is_entry: bool = field(default=False, repr=False)
+    """Its group is then no person, and only keeps an entry's sentences together."""
 
     @property
     def place(self) -> str:
         return f"{self.source}, row {self.number}"
 
     @property
-    def writer(self) -> str:
-        return self.group or self.text
+    def writer(self) -> Writer:
+        return Writer(self.group or self.text, bool(self.group) and not self.group_is_entry)
 
 
 def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
@@ -102,6 +105,7 @@ def _sentence_rows(entry: Row, sentences: list) -> Iterator[Row]:
             text=entry.text[sentence.start : sentence.end],
             labels=sentence.known_labels,
             group=entry.group or f"{entry.source}:{entry.id}",
+            group_is_entry=not entry.group,
             span=None,
             risk=sentence.risk,
             certainty=sentence.certainty,

@@ -121,10 +121,13 @@ class Encoder:
         """(texts, width): the mean over all tokens, or over the first token of each chunk."""
         return np.stack(self._vectors(texts, pooled=True))[:, _POOLINGS.index(pooling)]
 
-    def static_vectors(self, words: list[str], frequent: int) -> Vectors:
-        """The encoder's commonest whole words and `words`, each encoded alone."""
+    def frequent_words(self, count: int) -> list[str]:
         pieces = (piece.removeprefix("Ġ") for piece in self.tokenizer.get_vocabulary())
-        every = list(dict.fromkeys([*[p for p in pieces if p.isalpha()][:frequent], *words]))
+        return [piece for piece in pieces if piece.isalpha()][:count]
+
+    def static_vectors(self, words: list[str]) -> Vectors:
+        """Each word, encoded alone."""
+        every = list(dict.fromkeys(words))
         return Vectors(every, self.pooled(every))
 
     def _vectors(self, texts: Sequence[str], *, pooled: bool) -> list[np.ndarray]:

@@ -11,6 +11,8 @@ from icodle.embeddings.published import open_vectors
 from icodle.embeddings.settings import EmbeddingSettings
 from icodle.embeddings.vectors import Vectors
 from icodle.files import BUNDLED
+from icodle.text.hashing import hashed
+from icodle.text.privacy import Writer, spellable
 from icodle.text.settings import TextSettings
 from icodle.text.vocabulary import PADDING, RESERVED, Vocabulary, is_stretched, shared_terms
 
@@ -41,22 +43,31 @@ class WordTable:
 
 
 def build_table(
-    texts: Sequence[str], writers: Sequence[str], text: TextSettings, embedding: EmbeddingSettings
+    texts: Sequence[str],
+    writers: Sequence[Writer],
+    text: TextSettings,
+    embedding: EmbeddingSettings,
 ) -> tuple[WordTable, float]:
     """The table, and the share of the texts' tokens that got a vector from the source.
 
     Apart from the source's most frequent words, it holds only words that several writers used.
+    One that is neither in a published list nor `spellable` is stored as its hash.
     """
     rules = text.rules
     sentences = rules.tokenize(list(texts))
     own = shared_terms(sentences, writers, text.min_count)
     own = [word for word in own if not is_stretched(word)]
-    vectors = _source(embedding, sentences, own, text.min_count)
-    frequent = [] if embedding.source == "corpus" else vectors.most_frequent(embedding.words)
-    public = [tokens[0] for tokens in rules.tokenize(frequent) if len(tokens) == 1]
-    vocabulary = Vocabulary(rules, [*own, *public])
+    vectors, frequent = _source(embedding, sentences, own, text.min_count)
+    listed = [tokens[0] for tokens in rules.tokenize(frequent) if len(tokens) == 1]
+    # The user's own vector file may have been trained on this very text.
+    published = listed if text.public or not Path(embedding.source).is_absolute() else []
+    # A published word keeps its place in its list, or the order would show who is written about.
+    spelt = [*filter(spellable(sentences, writers, text).__contains__, own), *published]
+    spellings = {word: word for word in [*RESERVED, *spelt]}
+    spellings |= {hashed(word): word for word in [*own, *listed] if word not in spellings}
+    vocabulary = Vocabulary(rules, spellings)
 
-    matrix, found = vectors.lookup(vocabulary.words)
+    matrix, found = vectors.lookup(list(spellings.values()))
     found[: len(RESERVED)] = False
     if embedding.width and embedding.width < vectors.width and found.any():
         matrix = _principal_components(matrix, found, embedding.width)
@@ -72,22 +83,26 @@ def build_table(
 
 def _source(
     embedding: EmbeddingSettings, sentences: list[list[str]], own: list[str], min_count: int
-) -> Vectors:
+) -> tuple[Vectors, list[str]]:
+    """The vectors, and the most frequent words that the source has whatever the data."""
     width = embedding.width or DEFAULT_WIDTH
     match embedding.source:
         case "random":
-            return Vectors([RESERVED[PADDING]], np.zeros((1, width), np.float32))
+            return Vectors([RESERVED[PADDING]], np.zeros((1, width), np.float32)), []
         case "corpus":
-            return train_cbow(sentences, width=width, seed=1, min_count=min_count)
+            return train_cbow(sentences, width=width, seed=1, min_count=min_count), []
         case "bundled":
             table = WordTable.load(BUNDLED)
-            return Vectors(table.vocabulary.words, table.matrix)
+            vectors = Vectors(table.vocabulary.words, table.matrix)
         case name if name.startswith("hf:"):
             from icodle.embeddings.encoder import open_encoder
 
-            return open_encoder(name).static_vectors(own, embedding.words)
+            encoder = open_encoder(name)
+            frequent = encoder.frequent_words(embedding.words)
+            return encoder.static_vectors([*frequent, *own]), frequent
         case name:
-            return open_vectors(name)
+            vectors = open_vectors(name)
+    return vectors, vectors.most_frequent(embedding.words)
 
 
 def _principal_components(matrix: np.ndarray, found: np.ndarray, width: int) -> np.ndarray:

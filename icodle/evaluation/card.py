@@ -59,7 +59,8 @@ icodle.load(".").predict(["Your text."])
 - The results hold for text like its test rows. Measure it on yours with `icodle evaluate`.
 - It has learnt the mistakes and biases of its labels, and was not tested on other languages.
 - {risk}
-- The folder holds no training text, but its vocabulary may list words from that text.
+- The folder holds no training text, and spells only words that are public or that several known
+  writers used. Others are stored as hashes, against which a guessed word can still be checked.
 """
 _SERVING = f"""
 `{SAVED_MODEL}/` is a SavedModel that takes raw text, and this folder a TensorFlow Serving base

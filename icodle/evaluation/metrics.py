@@ -112,7 +112,7 @@ def evaluate(model: Model, rows: Sequence[Row]) -> Evaluation:
         "unsure": int((outputs["flagged"] & (outputs["label"] == "")).sum()),
         "unreadable": int((~outputs["readable"]).sum()),
     }
-    numbers: dict[str, int] = {}
+    numbers: dict[object, int] = {}
     groups = np.array([numbers.setdefault(row.writer, len(numbers)) for row in rows])
     ids = [row.id for row in rows]
     return Evaluation(

@@ -12,8 +12,8 @@ from icodle.evaluation.charts import MAX_CLASSES
 from icodle.forms import display_name
 from icodle.reports.charts import Chart, new_figure, short_label, styled
 from icodle.reports.tables import Cell, Table
+from icodle.text.privacy import spellable
 from icodle.text.settings import TextSettings
-from icodle.text.vocabulary import shared_terms
 
 FREQUENT_WORDS = 12
 
@@ -56,13 +56,16 @@ def overview(dataset: Dataset, text: TextSettings) -> Chart:
     balance.set(title="Classes", xlabel="rows")
     lengths.set(title="Lengths", xlabel="words", ylabel="rows")
     words.set(title="Frequent words", xlabel="rows")
-    return Chart(figure, "The training rows. The last bar of lengths includes all longer texts.")
+    caption = "The training rows. The last bar of lengths includes all longer texts."
+    if not text.public:
+        caption += f" A word is shown only if {text.min_count} known writers used it."
+    return Chart(figure, caption)
 
 
 def _frequent_words(rows: list[Row], text: TextSettings) -> list[tuple[str, int]]:
-    """Reports get shared, so like a vocabulary this has only words that several writers used."""
+    """Reports get shared, so like a vocabulary this spells only what several writers used."""
     tokens = text.rules.tokenize([row.text for row in rows])
-    shared = shared_terms(tokens, [row.writer for row in rows], text.min_count)
+    shared = sorted(spellable(tokens, [row.writer for row in rows], text))
     counts = Counter(word for each in tokens for word in set(each))
     words = [w for w in shared if w[1:].isalpha() and w.lower() not in ENGLISH_STOP_WORDS]
     return Counter({word: counts[word] for word in words}).most_common(FREQUENT_WORDS)

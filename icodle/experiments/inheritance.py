@@ -27,5 +27,7 @@ def inherited(source: str) -> dict[str, Any]:
         raise IcodleError(f"{folder}: start_from needs a CNN or an LSTM over word vectors.")
     check_files(folder, manifest)
     model = json.loads((folder / "network.json").read_bytes())["settings"]
-    sections = {"model": model, "text": manifest.text}
+    # That the base's text was public says nothing of the new text.
+    text = {key: value for key, value in manifest.text.items() if key != "public"}
+    sections = {"model": model, "text": text}
     return {f"{name}.{key}": value for name in sections for key, value in sections[name].items()}

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import compress, count, pairwise
+from itertools import chain, compress, count, pairwise
 from operator import not_
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,8 @@ import numpy as np
 
 from icodle import arrays
 from icodle.text.chunks import END_OF_TEXT, bounds, distinct, join, kinds_of
-from icodle.text.rules import WORD, TokenRules
+from icodle.text.hashing import hashed, is_hashed, is_word
+from icodle.text.rules import TokenRules
 from icodle.text.sequences import Sequences
 
 PADDING, UNKNOWN_WORD, UNKNOWN_MARK = range(3)
@@ -26,7 +27,6 @@ _BLOCK_CHARACTERS = 200_000
 """Few enough that their arrays stay in the processor's cache."""
 _MOST_REMEMBERED = 200_000
 _MOST_ENDS = 32
-is_word = re.compile(WORD).search
 is_stretched = re.compile(r"([a-z])\1\1").search
 _REPEATS = re.compile(r"([a-z])\1+")
 
@@ -53,6 +53,16 @@ class Vocabulary:
         """The commonest word for each spelling with no letter repeated, which finds "dieee"."""
         words = [word for word in reversed(self.words) if "\n" not in word]
         return dict(zip(_REPEATS.sub(r"\1", "\n".join(words)).split("\n"), words, strict=True))
+
+    @cached_property
+    def has_hashes(self) -> bool:
+        return any(map(is_hashed, self.words))
+
+    def spellings(self, texts: Sequence[str]) -> list[str]:
+        """The words, with each hash spelt out if these texts have its word."""
+        lines = self.rules.tokenize(list(texts)) if self.has_hashes else []
+        found = {hashed(token): token for token in sorted(set(chain.from_iterable(lines)))}
+        return [found.get(word, word) for word in self.words]
 
     def encode(self, texts: Sequence[str]) -> Sequences:
         if isinstance(texts, EncodedTexts) and texts.vocabulary is self:
@@ -97,6 +107,8 @@ class Vocabulary:
         return learnt
 
     def _unknown(self, token: str) -> str:
+        if self.has_hashes and (found := self._ids.get(hashed(token))):
+            return found
         if is_stretched(token) and (word := self.by_squeezed.get(_REPEATS.sub(r"\1", token))):
             return self._ids[word]
         return chr(UNKNOWN_WORD if is_word(token) else UNKNOWN_MARK)
@@ -149,10 +161,10 @@ def blocks(texts: Sequence[str]) -> list[Sequence[str]]:
 
 
 def shared_terms(
-    documents: Iterable[Iterable[str]], writers: Iterable[str], min_count: int
+    documents: Iterable[Iterable[str]], writers: Iterable[Hashable], min_count: int
 ) -> list[str]:
     """The terms that at least `min_count` writers used, the most widely used first."""
-    used: dict[str, set[str]] = defaultdict(set)
+    used: dict[Hashable, set[str]] = defaultdict(set)
     for terms, writer in zip(documents, writers, strict=True):
         used[writer].update(terms)
     counts = Counter(term for terms in used.values() for term in terms)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from icodle.embeddings.table import WordTable
 from icodle.text.sentences import MOST_WORDS
 
 _NEIGHBOURS = 10
@@ -23,12 +22,10 @@ def unpunctuated(text: str) -> str:
     return " ".join(_PUNCTUATION.sub(" ", text.lower()).split())
 
 
-def neighbours(table: WordTable) -> dict[str, list[str]]:
-    rows = [
-        i for i, w in enumerate(table.vocabulary.words[:_CANDIDATES]) if i > _COMMON and w.isalpha()
-    ]
-    words = [table.vocabulary.words[row] for row in rows]
-    unit = table.matrix[rows] / np.linalg.norm(table.matrix[rows], axis=1, keepdims=True)
+def neighbours(spellings: Sequence[str], matrix: np.ndarray) -> dict[str, list[str]]:
+    rows = [i for i, w in enumerate(spellings[:_CANDIDATES]) if i > _COMMON and w.isalpha()]
+    words = [spellings[row] for row in rows]
+    unit = matrix[rows] / np.linalg.norm(matrix[rows], axis=1, keepdims=True)
     return {
         word: [words[i] for i in np.argsort(-(unit @ vector))[1 : _NEIGHBOURS + 1]]
         for word, vector in zip(words, unit, strict=True)

@@ -16,6 +16,7 @@ from icodle.inference.model import Model
 from icodle.inference.reader import split_sentences
 from icodle.inference.verdicts import softmax
 from icodle.scoring import ANY, RISK, WHICH
+from icodle.text.privacy import Writer
 from icodle.text.sentences import is_short
 from icodle.training.augmentation import augment, neighbours, unpunctuated
 from icodle.training.examples import WHICH_WEIGHT, Examples
@@ -41,7 +42,7 @@ def distil(
 
 def student_texts(
     task: Task, settings: DistillationSettings, unit: str
-) -> tuple[list[str], list[str]]:
+) -> tuple[list[str], list[Writer]]:
     """The labelled, unlabelled and altered texts, with none from dev or test, and their writers."""
     labelled = task.train
     held_out = [row.text for row in (*task.dataset.dev, *task.dataset.test)]
@@ -51,13 +52,18 @@ def student_texts(
     if settings.augmented:
         table, _ = word_table(replace(task, train=replace(labelled, texts=texts, writers=writers)))
         weights = labelled.weights.max(axis=1).tolist()
-        copies = augment(labelled.texts, weights, neighbours(table), settings.augmented, seed=0)
+        near = neighbours(table.vocabulary.spellings(texts), table.matrix)
+        copies = augment(labelled.texts, weights, near, settings.augmented, seed=0)
         texts += [copy for copy in dict.fromkeys(copies) if plain(copy) not in seen]
     return texts, writers
 
 
 def taught(
-    labelled: Examples, texts: list[str], writers: list[str], logits: np.ndarray, temperature: float
+    labelled: Examples,
+    texts: list[str],
+    writers: list[Writer],
+    logits: np.ndarray,
+    temperature: float,
 ) -> Examples:
     """The texts with the teacher's targets. The labelled ones, which come first, add their own."""
     soft = logits / temperature
@@ -83,13 +89,13 @@ def _with_unpunctuated(examples: Examples, share: float) -> Examples:
     )
 
 
-def _unlabelled(sources: Sequence[str], unit: str) -> Iterator[tuple[str, str]]:
+def _unlabelled(sources: Sequence[str], unit: str) -> Iterator[tuple[str, Writer]]:
     """Texts and their writers. A sentence model gets a long text's sentences."""
     for source in sources:
         for _, text, writer in read_passages(Path(source)):
             whole = unit != "sentence" or is_short(text)
             pieces = [text] if whole else filter(is_short, split_sentences([text])[0])
-            yield from ((piece, writer or text) for piece in pieces)
+            yield from ((piece, Writer(writer or text, bool(writer))) for piece in pieces)
 
 
 def _scores(texts: list[str], teacher: Callable[[], Model], key: str) -> np.ndarray:

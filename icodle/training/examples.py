@@ -9,6 +9,7 @@ from icodle.data.labels import NONE, LabelSet
 from icodle.data.rows import Row
 from icodle.inference.reader import split_sentences
 from icodle.scoring import ANY, RISK
+from icodle.text.privacy import Writer
 from icodle.text.sentences import is_short
 
 VOTES_SHARE = 0.6
@@ -19,7 +20,7 @@ WHICH_WEIGHT = 2
 @dataclass(frozen=True, eq=False)
 class Examples:
     texts: list[str]
-    writers: list[str]
+    writers: list[Writer]
     """Who wrote each text. Altered copies come last and have none, so they add no words."""
     targets: np.ndarray
     """(texts, 2 + labels): the probabilities that a scorer's logits should give."""

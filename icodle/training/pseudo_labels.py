@@ -25,7 +25,7 @@ class PseudoLabel(msgspec.Struct, frozen=True):
     text: str
     label: str
     confidence: float
-    group: str
+    group: str | None
     split: str = "train"
     """So that beside rows that people labelled, these are never the ones to be tested on."""
 
@@ -54,7 +54,7 @@ def pseudo_labels(
             elif not label or probability < confidence:
                 left_out["unsure"] += 1
             else:
-                yield PseudoLabel(name, text, label, probability, passage.group or passage.id)
+                yield PseudoLabel(name, text, label, probability, passage.group)
 
 
 def _answer(verdict: Verdict) -> tuple[str | None, float]:

@@ -14,6 +14,7 @@ from icodle.networks.scorers import WordScorer
 from icodle.networks.second_stage import Bert, SecondStage, Shape, in_bytes
 from icodle.scoring import ANY, RISK
 from icodle.stages import MOST_TOKENS, Doubt
+from icodle.text.hashing import is_hashed
 from icodle.text.vocabulary import PADDING, RESERVED, Vocabulary
 from icodle.training import fitting
 from icodle.training.calibration import calibrate
@@ -44,7 +45,7 @@ def fit_second_stage(
 ) -> SecondStage:
     encoder = fetch_encoder(settings.source)
     fitting.start(task.seed)
-    bert = _from_encoder(encoder, vocabulary, task.labels, settings)
+    bert = _from_encoder(encoder, vocabulary.spellings(task.train.texts), task.labels, settings)
     easy = task.train.targets[:, [ANY, RISK]].max(axis=1) < _EASY
     weights = task.train.weights * np.where(easy, _EASY_WEIGHT, 1)[:, None].astype(np.float32)
     task = replace(task, train=replace(task.train, weights=weights))
@@ -69,7 +70,7 @@ def train_further(
 
 
 def _from_encoder(
-    encoder: Encoder, vocabulary: Vocabulary, labels: int, settings: SecondStageSettings
+    encoder: Encoder, words: list[str], labels: int, settings: SecondStageSettings
 ) -> Bert:
     source = encoder.backbone
     if type(source).__name__ != "BertBackbone" or settings.layers > source.num_layers:
@@ -78,7 +79,7 @@ def _from_encoder(
             "or more. Name another, or lower second_stage.layers."
         )
     sizes = source.hidden_dim, source.num_heads, source.intermediate_dim
-    bert = Bert(Shape(len(vocabulary), *sizes, settings.layers, 2 + labels), settings.precision)
+    bert = Bert(Shape(len(words), *sizes, settings.layers, 2 + labels), settings.precision)
 
     pieces = source.token_embedding.get_weights()[0]
     positions = source.position_embedding.get_weights()[0]
@@ -86,17 +87,17 @@ def _from_encoder(
     leading = [encoder.tokenizer.start_token_id, encoder.tokenizer.end_token_id]
     bert.leading.assign(pieces[leading] + positions[[0, _USUAL_END]])
     bert.positions.assign(positions[1 : MOST_TOKENS + 1])
-    bert.words.set_weights([_word_vectors(encoder, pieces, vocabulary)])
+    bert.words.set_weights([_word_vectors(encoder, pieces, words)])
     bert.norm.set_weights(source.embeddings_layer_norm.get_weights())
     for block, layer in zip(bert.blocks, source.transformer_layers, strict=False):
         _copy(layer, block)
     return bert
 
 
-def _word_vectors(encoder: Encoder, pieces: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
+def _word_vectors(encoder: Encoder, pieces: np.ndarray, words: list[str]) -> np.ndarray:
     """A word of several pieces starts as their sum, at the length of one."""
     unknown = [encoder.tokenizer.token_to_id("[UNK]")]
-    spelt = encoder.tokenizer.tokenize(vocabulary.words[len(RESERVED) :])
+    spelt = encoder.tokenizer.tokenize(["" if is_hashed(w) else w for w in words[len(RESERVED) :]])
     spelt = [unknown] * len(RESERVED) + [list(ids) or unknown for ids in spelt]
     vectors = np.stack([pieces[ids].sum(axis=0) / math.sqrt(len(ids)) for ids in spelt])
     vectors[PADDING] = 0

@@ -4,6 +4,7 @@ from string import ascii_lowercase
 
 import tensorflow as tf
 
+from icodle.text.hashing import MARK_PREFIX, MODULUS, WEIGHTS, WORD_PREFIX
 from icodle.text.rules import WORD, TokenRules
 from icodle.text.vocabulary import UNKNOWN_MARK, UNKNOWN_WORD, Vocabulary
 
@@ -22,6 +23,19 @@ def apply_rules(texts: tf.Tensor, rules: TokenRules) -> tf.RaggedTensor:
     return tf.strings.split(tf.strings.split(lines, "\n")[: tf.size(texts)])
 
 
+def _is_word(tokens: tf.Tensor) -> tf.Tensor:
+    return tf.strings.regex_full_match(tokens, f".*{WORD}.*")
+
+
+def _hashed(tokens: tf.Tensor) -> tf.Tensor:
+    """The graph's twin of `hashed`."""
+    codes = tf.cast(tf.strings.unicode_decode(tokens, "UTF-8"), tf.int64)
+    positions = tf.ragged.range(codes.row_lengths()) % len(WEIGHTS)
+    terms = codes.values * tf.gather(tf.constant(WEIGHTS, tf.int64), positions.values) % MODULUS
+    totals = tf.reduce_sum(codes.with_values(terms), axis=1) % MODULUS
+    return tf.where(_is_word(tokens), WORD_PREFIX, MARK_PREFIX) + tf.strings.as_string(totals)
+
+
 class WordIds(tf.Module):
     def __init__(self, vocabulary: Vocabulary) -> None:
         words = tf.lookup.KeyValueTensorInitializer(vocabulary.words, tf.range(len(vocabulary)))
@@ -31,6 +45,7 @@ class WordIds(tf.Module):
             tf.lookup.KeyValueTensorInitializer(list(squeezed), list(squeezed.values())), ""
         )
         self.tokenize = lambda texts: apply_rules(texts, vocabulary.rules)
+        self.has_hashes = vocabulary.has_hashes
 
     def __call__(self, texts: tf.Tensor) -> tf.RaggedTensor:
         # The rules run once on each distinct run of non-space characters.
@@ -38,14 +53,15 @@ class WordIds(tf.Module):
         distinct, positions = tf.unique(chunks.values)
         tokens = self.tokenize(distinct)
         ids = self.table.lookup(tokens.values)
+        if self.has_hashes:
+            ids = tf.where(ids >= 0, ids, self.table.lookup(_hashed(tokens.values)))
         stretched = tf.where((ids < 0) & tf.strings.regex_full_match(tokens.values, _STRETCHED))
         words = tf.gather_nd(tokens.values, stretched)
         for letter in ascii_lowercase:
             words = tf.strings.regex_replace(words, f"{letter}+", letter)
         unstretched = self.table.lookup(self.by_squeezed.lookup(words))
         ids = tf.tensor_scatter_nd_update(ids, stretched, unstretched)
-        is_word = tf.strings.regex_full_match(tokens.values, f".*{WORD}.*")
-        ids = tf.where(ids >= 0, ids, tf.where(is_word, UNKNOWN_WORD, UNKNOWN_MARK))
+        ids = tf.where(ids >= 0, ids, tf.where(_is_word(tokens.values), UNKNOWN_WORD, UNKNOWN_MARK))
         spelt = tf.gather(tokens.with_values(ids), positions)
         splits = tf.gather(spelt.row_splits, chunks.row_splits)
         return tf.RaggedTensor.from_row_splits(spelt.values, splits, validate=False)

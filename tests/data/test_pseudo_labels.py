@@ -28,7 +28,7 @@ def label(write, tmp_path, data_command):
 def test_labels_can_be_trained_on_and_leave_out_risk(label):
     rows = read_source(str(label("out", 0) / "labels.jsonl"), Columns())
     assert (rows[0].text, rows[0].labels, rows[0].part) == (TEXTS[0], ("labeling",), "train")
-    assert not {"a.txt:2", "a.txt:3"} & {row.group for row in rows}
+    assert not {"a.txt:2", "a.txt:3"} & {row.id.partition("+")[0] for row in rows}
 
 
 def test_a_higher_confidence_keeps_only_the_surer_rows(label):
