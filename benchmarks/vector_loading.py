@@ -2,8 +2,8 @@
 
     python benchmarks/vector_loading.py embeddings/glove.6B.50d.txt --generate 3000000
 
-Each load runs in a new process, and imports are not timed. Memory is read from /proc, so this
-needs Linux.
+Each load runs in a new process, and imports are not timed, except gensim's in icodle's first load.
+Memory is read from /proc, so this needs Linux.
 """
 
 import argparse
