@@ -12,7 +12,7 @@ from typing import IO, Any
 from icodle.errors import IcodleError
 
 SAMPLE_BYTES = 16 * 2**20
-MOST_PIPED_BYTES = 500_000_000
+MAX_PIPED_BYTES = 500_000_000
 # With Windows-1250, or the code pages of DOS and ISO, short files in Windows-1252 are misread.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
@@ -62,9 +62,9 @@ def _open_bytes(path: Path) -> IO[bytes]:
 def _piped(path: Path, inode: int) -> bytes:
     """Readers go over a file more than once. A copy on disk would store private text."""
     with path.open("rb") as pipe:
-        content = pipe.read(MOST_PIPED_BYTES + 1)
-    if len(content) > MOST_PIPED_BYTES:
+        content = pipe.read(MAX_PIPED_BYTES + 1)
+    if len(content) > MAX_PIPED_BYTES:
         raise IcodleError(
-            f"{path}: over {MOST_PIPED_BYTES:,} bytes, which is the limit for a pipe. Give a file."
+            f"{path}: over {MAX_PIPED_BYTES:,} bytes, which is the limit for a pipe. Give a file."
         )
     return content

@@ -96,6 +96,6 @@ def test_a_pipe_is_read_as_the_table_or_text_that_it_holds(pipe, content, texts)
 
 
 def test_a_pipe_past_the_limit_is_refused(pipe, monkeypatch):
-    monkeypatch.setattr(decoding, "MOST_PIPED_BYTES", 3)
+    monkeypatch.setattr(decoding, "MAX_PIPED_BYTES", 3)
     with pytest.raises(IcodleError, match="limit for a pipe"):
         list(read_documents(pipe("We had soup.")))

@@ -1,7 +1,7 @@
 """Dates as people spell them. Whether the day or the month comes first is settled for a column.
 
 A day is its ordinal, and is the day as written: a time zone never moves a post to another day.
-Only `moments`, which puts posts in order, reads the time and its offset.
+Only `sort_keys`, which puts posts in order, reads the time and its offset.
 """
 
 import re
@@ -50,7 +50,7 @@ _TIME_WITHOUT_COLONS = re.compile(r"(?<=\d{8}t)(\d\d)(\d\d)(\d\d)")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\+?\d\d?)?")
 _WEEKDAY = re.compile(r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
 _EXCEL_ZERO, _UNIX_ZERO = date(1899, 12, 30).toordinal(), date(1970, 1, 1).toordinal()
-_LONGEST = 200
+_MAX_CHARACTERS = 200
 _DAY_SECONDS = 86_400
 
 
@@ -69,8 +69,8 @@ class DateColumn:
         self._order = order
         self._days = array("i")
         self._seen: set[Readings] = {(UNDATED,) * len(ORDERS)}
-        self._against: dict[int, str] = {}
-        self._telling_apart: dict[tuple[int, int], str] = {}
+        self._ruled_out: dict[int, str] = {}
+        self._ambiguous: dict[tuple[int, int], str] = {}
 
     def add(self, spelling: str, place: str) -> None:
         """A blank spelling is a post with no date."""
@@ -86,15 +86,15 @@ class DateColumn:
             self._seen.add(days)
             self._remember(days, f'{place}: "{spelling[:30]}"')
 
-    def settle(self) -> np.ndarray:
-        fitting = [order for order in range(len(ORDERS)) if order not in self._against]
+    def ordinals(self) -> np.ndarray:
+        fitting = [order for order in range(len(ORDERS)) if order not in self._ruled_out]
         if not fitting:
             raise DateError(
-                f"{self._against[0]} cannot be day-first, and {self._against[1]} cannot be "
-                "month-first, but the day or the month must come first throughout.",
+                f"{self._ruled_out[0]} cannot be day-first, and {self._ruled_out[1]} cannot "
+                "be month-first, but the day or the month must come first throughout.",
                 "Write all the dates one way, as in 2024-03-31.",
             )
-        for pair, example in self._telling_apart.items():
+        for pair, example in self._ambiguous.items():
             if set(pair) <= set(fitting):
                 options = " or ".join(f"--date-order {ORDERS[order]}" for order in fitting)
                 raise DateError(
@@ -102,10 +102,10 @@ class DateColumn:
                     "month comes first.",
                     f"Give {options}.",
                 )
-        if len(self._against.keys() & {0, 1}) == 1 and self._looks_half_converted():
+        if len(self._ruled_out.keys() & {0, 1}) == 1 and self._looks_half_converted():
             raise DateError(
-                f"{self._against[1 if fitting[0] == 0 else 0]} is spelt unlike the dates with days "
-                "up to 12, so a spreadsheet may have swapped their days and months.",
+                f"{self._ruled_out[1 if fitting[0] == 0 else 0]} is spelt unlike the dates with "
+                "days up to 12, so a spreadsheet may have swapped their days and months.",
                 f"Check them, and if they are right, give --date-order {ORDERS[fitting[0]]}.",
             )
         return np.array(self._days)[fitting[0] :: len(ORDERS)].copy()
@@ -119,13 +119,13 @@ class DateColumn:
     def _remember(self, days: Readings, example: str) -> None:
         for order, day in enumerate(days):
             if day == UNDATED:
-                self._against.setdefault(order, example)
+                self._ruled_out.setdefault(order, example)
             for other in range(order):
                 if days[other] != day:
-                    self._telling_apart.setdefault((other, order), example)
+                    self._ambiguous.setdefault((other, order), example)
 
 
-def moments(spellings: Sequence[str], places: Sequence[str]) -> list[float]:
+def sort_keys(spellings: Sequence[str], places: Sequence[str]) -> list[float]:
     """Numbers to sort a column by. One of plain numbers is taken as it is, and a blank one as 0."""
     spellings = [spelling.strip() for spelling in spellings]
     if not any(spellings) or all(map(_NUMBER.fullmatch, spellings)):
@@ -136,7 +136,7 @@ def moments(spellings: Sequence[str], places: Sequence[str]) -> list[float]:
             if not spelling:
                 raise DateError(f"{place}: the date is blank.")
             column.add(spelling, place)
-        days = column.settle().tolist()
+        days = column.ordinals().tolist()
     except DateError as error:
         raise IcodleError(
             f"{error.problem} Write every date as in 2024-03-31 or 2024-03-31 18:05, or remove "
@@ -148,7 +148,7 @@ def moments(spellings: Sequence[str], places: Sequence[str]) -> list[float]:
 def read_date(spelling: str, order: str | None = None) -> Readings | None:
     """The date that a cell or name holds, or None if nothing in it is shaped as one."""
     text = _without_time(spelling)
-    if _NUMBER.fullmatch(text) and not _PLAIN[0].fullmatch(text) and (day := _counted_day(text)):
+    if _NUMBER.fullmatch(text) and not _PLAIN[0].fullmatch(text) and (day := _serial_day(text)):
         return (day,) * len(ORDERS)
     return _read_spelt(text, order)
 
@@ -168,12 +168,12 @@ def is_only_a_day(line: str) -> bool:
 
 
 def _without_time(spelling: str) -> str:
-    return " ".join(_TIME.sub(" ", spelling[:_LONGEST].lower()).split())
+    return " ".join(_TIME.sub(" ", spelling[:_MAX_CHARACTERS].lower()).split())
 
 
 def _seconds(spelling: str) -> float:
     """Since midnight in UTC, which a time with no offset is taken to be in."""
-    found = _TIME.search(_TIME_WITHOUT_COLONS.sub(r"\1:\2:\3", spelling[:_LONGEST].lower()))
+    found = _TIME.search(_TIME_WITHOUT_COLONS.sub(r"\1:\2:\3", spelling[:_MAX_CHARACTERS].lower()))
     if not found:
         return 0
     hour, minute, second, hours, minutes = (
@@ -189,7 +189,7 @@ def _number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-def _counted_day(text: str) -> int:
+def _serial_day(text: str) -> int:
     """Excel counts days, and Unix seconds or a thousandth, millionth or billionth of one."""
     number = _number(text)
     if 10_000 <= number < 80_000:

@@ -12,7 +12,7 @@ from icodle.errors import IcodleError
 from icodle.files import visible_files
 
 POSITIVE = "positive"
-MOST_BYTES = 100_000_000
+MAX_BYTES = 100_000_000
 _THREAD_KEY = re.compile(rb'"targetSubject"\s*:|"submission"\s*:\s*\{')
 _FIRST_THREAD_BYTES = 2**20
 _TRUTH_LINE = re.compile(r'"?([^\s,;"]+)"?[\s,;]+"?([01])(?:\.0)?"?')
@@ -51,8 +51,8 @@ def _is_truth(path: Path) -> bool:
 def read_writings(source: Path) -> Iterator[Writing]:
     """A person may be spread over several files, as in the releases that came in chunks."""
     for path in person_files(source):
-        if path.stat().st_size > MOST_BYTES:
-            raise IcodleError(f"{path}: over {MOST_BYTES:,} bytes, which is the limit. Split it.")
+        if path.stat().st_size > MAX_BYTES:
+            raise IcodleError(f"{path}: over {MAX_BYTES:,} bytes, which is the limit. Split it.")
         read = _from_xml if path.suffix.lower() == ".xml" else _from_threads
         yield from (writing for writing in read(path) if writing.text)
 

@@ -11,7 +11,7 @@ from icodle.errors import IcodleError, suggest
 from icodle.forms import FORMS, are_forms, find_form, form_called
 
 NONE = "none"
-MOST_LABELS = 1_000
+MAX_LABELS = 1_000
 NONE_WORDS = {NONE, "no distortion", "no distortions", "undistorted", "not distorted"}
 
 
@@ -79,10 +79,10 @@ def find_labels(
         found = set(map(find_form, used))
         declared = dict.fromkeys(form_called(name) or name for name in used)
         return LabelSet(tuple(declared if classes else filter(found.__contains__, FORMS)), has_none)
-    if len(commonest) > MOST_LABELS:
+    if len(commonest) > MAX_LABELS:
         raise IcodleError(
             f"{rows[0].source}: {len(commonest):,} different labels; the limit is "
-            f"{MOST_LABELS:,}. Check that data.labels names the right column."
+            f"{MAX_LABELS:,}. Check that data.labels names the right column."
         )
     return LabelSet(tuple(used if classes else sorted(commonest.values())), has_none)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from icodle import progress
 from icodle.data import erisk
 from icodle.data.columns import DATE_COLUMNS, WRITER_COLUMNS
-from icodle.data.dates import moments
+from icodle.data.dates import sort_keys
 from icodle.data.documents import Document, is_prose, read_documents, read_texts
 from icodle.data.erisk import Writing
 from icodle.data.rows import Row, read_rows
@@ -48,8 +48,8 @@ def read_people(path: Path, columns: Columns) -> list[Row]:
     people = []
     for positions, history in _histories(posts):
         own = [rows[position] for position in sorted(positions)]
-        labelled = _agreed([row for row in own if row.labels is not None] or own, "labels")
-        part = _agreed([row for row in own if row.part] or own, "part").part
+        labelled = _consistent([row for row in own if row.labels is not None] or own, "labels")
+        part = _consistent([row for row in own if row.part] or own, "part").part
         group = writer_key(posts[positions[0]].person)
         people.append(replace(labelled, text=history, group=group, part=part, span=None))
     return people
@@ -89,7 +89,7 @@ def _table_posts(path: Path, columns: Columns) -> list[Writing]:
 
 def _histories(posts: Sequence[Writing]) -> Iterator[tuple[list[int], str]]:
     """For each person, the positions of their posts in date order, and the history."""
-    when = moments([post.date for post in posts], [post.place for post in posts])
+    when = sort_keys([post.date for post in posts], [post.place for post in posts])
     people = defaultdict(list)
     for position, post in enumerate(posts):
         people[writer_key(post.person)].append(position)
@@ -104,7 +104,7 @@ def _histories(posts: Sequence[Writing]) -> Iterator[tuple[list[int], str]]:
         yield positions, history
 
 
-def _agreed(rows: Sequence[Row], field: str) -> Row:
+def _consistent(rows: Sequence[Row], field: str) -> Row:
     """The first of a person's rows, if all say the same in this field."""
     first = rows[0]
     for row in rows:

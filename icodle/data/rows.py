@@ -81,8 +81,12 @@ def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
 
 def _row(path: Path, record: Record, text: str, columns: Columns) -> Row:
     cells = record.cells
-    group = _named(cells, columns.group) if columns.group else find_column(cells, GROUP_COLUMNS)
-    risk = _mark(cells.get("risk"))
+    group = (
+        _required_column(cells, columns.group)
+        if columns.group
+        else find_column(cells, GROUP_COLUMNS)
+    )
+    risk = _flag_text(cells.get("risk"))
     return Row(
         id=cited_id(path.name, record),
         text=text,
@@ -112,13 +116,13 @@ def _sentence_rows(entry: Row, sentences: list) -> Iterator[Row]:
         )
 
 
-def _named(cells: dict[str, Any], name: str) -> str:
+def _required_column(cells: dict[str, Any], name: str) -> str:
     if (key := column_key(name)) not in cells:
         raise ValueError(f'there is no column "{name}". {suggest(key, cells)}')
     return key
 
 
-def _mark(cell: Any) -> str:
+def _flag_text(cell: Any) -> str:
     """pandas writes 1 as 1.0 in a column that has blanks."""
     return cell_text(cell).strip().lower().removesuffix(".0")
 
@@ -147,10 +151,10 @@ def _parse(cell: Any) -> Any:
 
 def _names(cell: Any) -> list[str]:
     cell = _parse(cell)
-    if isinstance(cell, dict) and set(map(_mark, cell.values())) <= _YES | _NO:
-        cell = [name for name, mark in cell.items() if _mark(mark) in _YES]
+    if isinstance(cell, dict) and set(map(_flag_text, cell.values())) <= _YES | _NO:
+        cell = [name for name, mark in cell.items() if _flag_text(mark) in _YES]
     if isinstance(cell, dict) or (
-        isinstance(cell, list) and len(cell) > 2 and set(map(_mark, cell)) <= {"0", "1"}
+        isinstance(cell, list) and len(cell) > 2 and set(map(_flag_text, cell)) <= {"0", "1"}
     ):
         raise ValueError("expected the names of labels. Or give each label a column of 1 and 0.")
     if isinstance(cell, list):
@@ -171,8 +175,8 @@ def _label_columns(cells: dict[str, Any]) -> list[str]:
 
 
 def _labels(cells: dict[str, Any], columns: Columns) -> tuple[str, ...] | None:
-    keys = [_named(cells, name) for name in columns.labels] or _label_columns(cells)
-    marks = {key: mark for key in keys if (mark := _mark(cells[key]))}
+    keys = [_required_column(cells, name) for name in columns.labels] or _label_columns(cells)
+    marks = {key: mark for key in keys if (mark := _flag_text(cells[key]))}
     odd = [key for key, mark in marks.items() if mark not in _YES | _NO]
     one_for_each_form = all(map(find_form, keys))
     if one_for_each_form and odd:
@@ -184,9 +188,9 @@ def _labels(cells: dict[str, Any], columns: Columns) -> tuple[str, ...] | None:
 
 def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
     votes: Any = Counter()
-    for key in [_named(cells, name) for name in columns.votes] or ["votes"]:
+    for key in [_required_column(cells, name) for name in columns.votes] or ["votes"]:
         cell = _parse(cells.get(key))
-        if not columns.votes and _mark(cell).lstrip("-").isdigit():
+        if not columns.votes and _flag_text(cell).lstrip("-").isdigit():
             continue  # A forum's count of up-votes.
         if not isinstance(cell, dict):
             votes.update(_names(cell))
@@ -201,7 +205,7 @@ def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
 def _span(cells: dict[str, Any], text: str) -> tuple[int, int] | None:
     span = _parse(cells.get("span") or cells.get("distorted part"))
     if isinstance(span, list):
-        ends = [int(end) for end in map(_mark, span) if end.isdecimal()]
+        ends = [int(end) for end in map(_flag_text, span) if end.isdecimal()]
         if not len(span) == len(ends) == 2 or not ends[0] < ends[1] <= len(text):
             raise ValueError(f"the span must be [start, end] within {len(text)} characters.")
         return ends[0], ends[1]

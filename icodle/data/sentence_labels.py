@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 _RISK = {"risk": 1.0, "topic": 0.4}
-_LEANING = 0.7
+_LEANING_CERTAINTY = 0.7
 
 
 class LabelledSentence(msgspec.Struct, frozen=True):
@@ -22,7 +22,7 @@ class LabelledSentence(msgspec.Struct, frozen=True):
 
     @property
     def certainty(self) -> float:
-        return _LEANING if self.kind == "leaning" else 1.0
+        return _LEANING_CERTAINTY if self.kind == "leaning" else 1.0
 
     @property
     def risk(self) -> float | None:

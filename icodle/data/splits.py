@@ -27,7 +27,7 @@ def split(
     if not needed or not pool:
         return parts | {"train": pool}, 0
 
-    block = blocks(pool, settings.split_by)
+    groups = split_groups(pool, settings.split_by)
     movable = loose if loose.any() else ~loose
     free, moved = np.ones(len(pool), bool), 0
     for part in needed:
@@ -38,16 +38,18 @@ def split(
         else:
             share = min(getattr(settings, f"{part}_share") * movable.sum() / len(positions), 0.9)
             shares, chosen = [1 - share, share], 1
-        side = deal([pool[i] for i in positions], block[positions], shares, settings.split_seed)
+        side = stratified_split(
+            [pool[i] for i in positions], groups[positions], shares, settings.split_seed
+        )
         taken = positions[side == chosen]
         parts[part] += [pool[i] for i in taken]
         moved += len(taken)
-        free &= ~np.isin(block, block[taken])
+        free &= ~np.isin(groups, groups[taken])
     train = [pool[i] for i in np.flatnonzero(free)]
     return parts | {"train": train}, len(pool) - len(train) - moved
 
 
-def blocks(rows: Sequence[Row], split_by: str) -> np.ndarray:
+def split_groups(rows: Sequence[Row], split_by: str) -> np.ndarray:
     """For each row, a number that it shares with every row that must stay on its side."""
     if split_by == "row":
         return np.arange(len(rows))
@@ -56,16 +58,18 @@ def blocks(rows: Sequence[Row], split_by: str) -> np.ndarray:
     return clusters(len(rows), [*grouped, *near_duplicates([row.text for row in rows])])
 
 
-def deal(rows: Sequence[Row], block: np.ndarray, shares: Sequence[float], seed: int) -> np.ndarray:
+def stratified_split(
+    rows: Sequence[Row], groups: np.ndarray, shares: Sequence[float], seed: int
+) -> np.ndarray:
     """For each row, its side: a position in `shares`.
 
-    Blocks are dealt in random order, the very large ones first, each to the side that is
-    furthest short of its share of the block's classes.
+    Groups are assigned in random order, the very large ones first, each to the side that is
+    furthest short of its share of the group's classes.
     """
     _, classes = np.unique([main_class(row) for row in rows], return_inverse=True)
-    _, block = np.unique(block, return_inverse=True)
-    counts = np.zeros((block.max() + 1, classes.max() + 1), np.int32)
-    np.add.at(counts, (block, classes), 1)
+    _, groups = np.unique(groups, return_inverse=True)
+    counts = np.zeros((groups.max() + 1, classes.max() + 1), np.int32)
+    np.add.at(counts, (groups, classes), 1)
     wanted = np.outer(shares, counts.sum(axis=0))
     held = np.zeros_like(wanted)
     order = np.random.default_rng(seed).permutation(len(counts))
@@ -74,7 +78,7 @@ def deal(rows: Sequence[Row], block: np.ndarray, shares: Sequence[float], seed: 
     for number in order[np.argsort(~large[order], kind="stable")]:
         side[number] = (((held + counts[number] / 2) / wanted) @ counts[number]).argmin()
         held[side[number]] += counts[number]
-    return side[block]
+    return side[groups]
 
 
 def sample(rows: Sequence[Row], size: int, seed: int) -> list[Row]:
@@ -84,8 +88,8 @@ def sample(rows: Sequence[Row], size: int, seed: int) -> list[Row]:
     """
     classes = np.array([main_class(row) for row in rows])
     order = np.random.default_rng(seed).permutation(len(rows))
-    turn = np.zeros(len(rows))
+    rank = np.zeros(len(rows))
     for name in set(classes):
         members = order[classes[order] == name]
-        turn[members] = np.arange(len(members)) / len(members)
-    return [rows[i] for i in np.sort(order[np.argsort(turn[order], kind="stable")[:size]])]
+        rank[members] = np.arange(len(members)) / len(members)
+    return [rows[i] for i in np.sort(order[np.argsort(rank[order], kind="stable")[:size]])]

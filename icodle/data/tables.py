@@ -24,8 +24,8 @@ from icodle.errors import IcodleError
 
 MOST_CHARACTERS = 5_000_000
 """The longest text, or row of a table, that icodle reads."""
-MOST_COLUMNS = 20_000
-MOST_JSON_CHARACTERS = 200_000_000
+MAX_COLUMNS = 20_000
+MAX_JSON_CHARACTERS = 200_000_000
 SPREADSHEET_ERRORS = frozenset(("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"))
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
@@ -164,9 +164,9 @@ def _decode(path: Path, text: str, line: int = 1) -> Any:
 
 
 def _whole_json(path: Path, file: IO[str]) -> Any:
-    if len(text := file.read(MOST_JSON_CHARACTERS + 1)) > MOST_JSON_CHARACTERS:
+    if len(text := file.read(MAX_JSON_CHARACTERS + 1)) > MAX_JSON_CHARACTERS:
         raise IcodleError(
-            f"{path}: over {MOST_JSON_CHARACTERS:,} characters, which is the limit for JSON. "
+            f"{path}: over {MAX_JSON_CHARACTERS:,} characters, which is the limit for JSON. "
             "Save it as JSON Lines, with an object on each line."
         )
     return _decode(path, text)
@@ -247,9 +247,9 @@ def _split_rows(path: Path, file: IO[str], separator: str, quoted: bool) -> Iter
     )
     try:
         for row in reader:
-            if len(row) > MOST_COLUMNS:
+            if len(row) > MAX_COLUMNS:
                 raise IcodleError(
-                    f"{path}, line {done + 1}: over {MOST_COLUMNS:,} cells, which is the limit. "
+                    f"{path}, line {done + 1}: over {MAX_COLUMNS:,} cells, which is the limit. "
                     "Remove the columns that are not needed."
                 )
             if reader.line_num > done + 1 and swallows_rows(row, earlier, separator):

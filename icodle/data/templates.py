@@ -21,7 +21,7 @@ def rows(count: int = ROWS, seed: int = 0) -> list[Row]:
     written = YAML(typ="safe").load(Path(__file__).with_name("templates.yaml"))
     generator = random.Random(seed)
     by_label = {
-        label: _in_turn(
+        label: _round_robin(
             [
                 _filled(f"{label}-{number}", template, label, written["slots"], generator)
                 for number, template in enumerate(templates, 1)
@@ -32,7 +32,7 @@ def rows(count: int = ROWS, seed: int = 0) -> list[Row]:
     neutral = by_label.pop(NONE)
     distorted = round(count * DISTORTED_SHARE)
     made = [
-        *islice(_in_turn(list(by_label.values())), distorted),
+        *islice(_round_robin(list(by_label.values())), distorted),
         *islice(neutral, count - distorted),
     ]
     if len(made) < count:
@@ -41,7 +41,7 @@ def rows(count: int = ROWS, seed: int = 0) -> list[Row]:
     return made
 
 
-def _in_turn(queues: list[Iterator[Row]]) -> Iterator[Row]:
+def _round_robin(queues: list[Iterator[Row]]) -> Iterator[Row]:
     return filter(None, chain.from_iterable(zip_longest(*queues)))
 
 

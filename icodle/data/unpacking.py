@@ -12,9 +12,9 @@ from pathlib import Path
 
 from icodle.errors import IcodleError
 
-MOST_BYTES = 500_000_000
-MOST_GROWTH = 50
-"""Unpacked, a file may take MOST_BYTES and this many times its own size."""
+MAX_BYTES = 500_000_000
+MAX_GROWTH = 50
+"""Unpacked, a file may take MAX_BYTES and this many times its own size."""
 _SCRIPT = Path(__file__).with_name("unpacking_trial.py")
 _POLL_SECONDS = 0.01
 
@@ -22,11 +22,11 @@ _POLL_SECONDS = 0.01
 def check_unpacks(path: Path, kind: str) -> None:
     """`kind` is "workbook" or "Parquet file"."""
     status = path.stat()
-    limit = MOST_BYTES + MOST_GROWTH * status.st_size
-    said = _trial(path.resolve(), kind, limit, status.st_ctime_ns)
-    if not said.isdecimal():
-        raise IcodleError(f"{path}: not a readable {kind} ({said}). Save it again, or as CSV.")
-    if int(said) > limit:
+    limit = MAX_BYTES + MAX_GROWTH * status.st_size
+    output = _trial(path.resolve(), kind, limit, status.st_ctime_ns)
+    if not output.isdecimal():
+        raise IcodleError(f"{path}: not a readable {kind} ({output}). Save it again, or as CSV.")
+    if int(output) > limit:
         raise IcodleError(
             f"{path}: unpacked, this is over {limit:,} bytes, which is the limit. Look for a long "
             "value in many cells, or a stray cell far from the rest. Or save it as CSV."
@@ -43,8 +43,8 @@ def _trial(path: Path, kind: str, limit: int, changed: int) -> str:
         try:
             while True:
                 with suppress(subprocess.TimeoutExpired):
-                    said = trial.communicate(timeout=_POLL_SECONDS)[0].decode().strip()
-                    return said or "it is damaged, or too large for this computer's memory"
+                    output = trial.communicate(timeout=_POLL_SECONDS)[0].decode().strip()
+                    return output or "it is damaged, or too large for this computer's memory"
                 with suppress(psutil.Error):
                     # On Windows, a virtual environment's python starts the real one as its child.
                     process = psutil.Process(trial.pid)

@@ -48,7 +48,7 @@ def _promised_rows(path: Path) -> int:
 if __name__ == "__main__":
     kind, path, limit = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
     try:
-        said = str(_workbook_bytes(path) if kind == "workbook" else _parquet_bytes(path, limit))
+        output = str(_workbook_bytes(path) if kind == "workbook" else _parquet_bytes(path, limit))
     except Exception as error:
-        said = f"{type(error).__name__}: {error}".splitlines()[0]
-    sys.stdout.buffer.write(said.encode(errors="replace"))
+        output = f"{type(error).__name__}: {error}".splitlines()[0]
+    sys.stdout.buffer.write(output.encode(errors="replace"))

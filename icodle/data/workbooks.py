@@ -17,7 +17,7 @@ from python_calamine import (
 from icodle.data.unpacking import check_unpacks
 from icodle.errors import IcodleError
 
-MOST_UNPACKED_BYTES = 500_000_000
+MAX_UNPACKED_BYTES = 500_000_000
 
 
 def read_sheets(path: Path) -> dict[str, CalamineSheet]:
@@ -40,9 +40,9 @@ def read_sheets(path: Path) -> dict[str, CalamineSheet]:
 
 def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
     cells = (member for member in archive.infolist() if member.filename.endswith(".xml"))
-    if sum(member.file_size for member in cells) > MOST_UNPACKED_BYTES:
+    if sum(member.file_size for member in cells) > MAX_UNPACKED_BYTES:
         raise IcodleError(
-            f"{path}: unpacked, this is over {MOST_UNPACKED_BYTES:,} bytes, which is the limit. "
+            f"{path}: unpacked, this is over {MAX_UNPACKED_BYTES:,} bytes, which is the limit. "
             "Save it as CSV."
         )
 

@@ -5,7 +5,7 @@ import numpy as np
 from icodle.embeddings.vectors import Vectors
 
 # word2vec's usual 5 epochs suit billions of words, and leave a small corpus's vectors all alike.
-FEWEST_EPOCHS, MOST_EPOCHS = 5, 50
+MIN_EPOCHS, MAX_EPOCHS = 5, 50
 TOKENS_TO_SEE = 10_000_000
 
 
@@ -25,6 +25,6 @@ def train_cbow(sentences: list[list[str]], *, width: int, seed: int, min_count: 
         model.build_vocab(pieces)
     if not len(model.wv):
         return Vectors([], np.zeros((0, width), np.float32))
-    epochs = min(max(TOKENS_TO_SEE // model.corpus_total_words, FEWEST_EPOCHS), MOST_EPOCHS)
+    epochs = min(max(TOKENS_TO_SEE // model.corpus_total_words, MIN_EPOCHS), MAX_EPOCHS)
     model.train(pieces, total_examples=len(pieces), epochs=epochs)
     return Vectors(model.wv.index_to_key, model.wv.vectors)

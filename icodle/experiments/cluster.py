@@ -10,7 +10,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from icodle import progress
 from icodle.errors import IcodleError
@@ -171,7 +171,8 @@ def _run_on_worker(
         source: split_source(source)[0] + str(path_on_worker(upload))
         for source, upload in uploads.items()
     }
-    result = get_worker().plugins[trainer].run(partial(_with_copies, function, copies), plan)
+    plugin = cast(_Trainer, get_worker().plugins[trainer])
+    result = plugin.run(partial(_with_copies, function, copies), plan)
     if isinstance(result, Failure):
         for source, copy in copies.items():
             result = Failure(result.message.replace(copy, source))

@@ -89,7 +89,7 @@ class LocalExecutor(Executor):
 
         if not self._idle:
             pool = ProcessPoolExecutor(
-                1, initializer=_die_with, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+                1, initializer=_exit_with_parent, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
             )
         else:
             pool = self._idle.pop()
@@ -115,7 +115,7 @@ class LocalExecutor(Executor):
             pool.shutdown(kill_workers=True)
 
 
-def _die_with(parent: int) -> None:
+def _exit_with_parent(parent: int) -> None:
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)

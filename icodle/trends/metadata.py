@@ -97,7 +97,7 @@ def read_metadata(request: Request) -> Metadata:
         groupings.append(grouping.against(request.against or ""))
     _check_reference(request, groupings)
     people = [writers.names[position] for position in used]
-    return Metadata(request, chosen, people, person, dates.settle()[chosen], groupings)
+    return Metadata(request, chosen, people, person, dates.ordinals()[chosen], groupings)
 
 
 def _units(person: np.ndarray) -> np.ndarray:

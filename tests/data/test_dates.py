@@ -12,7 +12,7 @@ def settled(spellings, order=None):
     column = DateColumn(order)
     for row, spelling in enumerate(spellings, 2):
         column.add(spelling, f"row {row}")
-    return [str(date.fromordinal(day)) if day else None for day in column.settle()]
+    return [str(date.fromordinal(day)) if day else None for day in column.ordinals()]
 
 
 @pytest.mark.parametrize(

@@ -228,9 +228,9 @@ def test_a_line_is_read_up_to_the_limit_and_refused_past_it(write):
 @pytest.mark.parametrize(
     ("module", "limit", "name"),
     [
-        (tables, "MOST_COLUMNS", "bom.csv"),
-        (tables, "MOST_JSON_CHARACTERS", "array.json"),
-        (workbooks, "MOST_UNPACKED_BYTES", "title.xlsx"),
+        (tables, "MAX_COLUMNS", "bom.csv"),
+        (tables, "MAX_JSON_CHARACTERS", "array.json"),
+        (workbooks, "MAX_UNPACKED_BYTES", "title.xlsx"),
     ],
 )
 def test_a_table_past_a_limit_is_refused(write, monkeypatch, module, limit, name):

@@ -27,7 +27,7 @@ def workbook(path, cells, value):
 
 @pytest.fixture(autouse=True)
 def lower_limit(monkeypatch):
-    monkeypatch.setattr(unpacking, "MOST_BYTES", 200_000_000)
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 200_000_000)
 
 
 def test_a_workbook_that_repeats_a_long_value_is_refused(tmp_path):

@@ -11,7 +11,7 @@ import numpy as np
 
 from icodle.data.dataset import Dataset, load_dataset
 from icodle.data.rows import Row
-from icodle.data.splits import blocks, deal
+from icodle.data.splits import split_groups, stratified_split
 from icodle.errors import IcodleError
 from icodle.evaluation.metrics import evaluate, measure
 from icodle.experiments.model_types import fitter
@@ -84,7 +84,7 @@ def _folds(
 ) -> list[tuple[Dataset, list[Row]]]:
     """For each fold, the data without it, and its rows. Dev data still stops the training."""
     rows = dataset.train
-    side = deal(rows, blocks(rows, split_by), [1 / folds] * folds, seed)
+    side = stratified_split(rows, split_groups(rows, split_by), [1 / folds] * folds, seed)
     if len(set(side)) < folds:
         raise IcodleError(f"There are too few rows or groups for {folds} folds. Use fewer.")
     return [

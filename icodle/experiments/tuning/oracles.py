@@ -33,11 +33,11 @@ BAYESIAN_ROUND = 4
 """Fixed, so that the search does not depend on the number of workers."""
 
 
-def beats(challenger: Scores, holder: Scores) -> bool:
+def beats(challenger: Scores, incumbent: Scores) -> bool:
     """With several scores, by a one-sided t-test paired by fold, or else by seed."""
-    if not challenger or not holder:
+    if not challenger or not incumbent:
         return bool(challenger)
-    gains = [new - old for new, old in zip(challenger, holder, strict=True)]
+    gains = [new - old for new, old in zip(challenger, incumbent, strict=True)]
     if len(gains) == 1:
         return gains[0] > 0
     return fmean(gains) > t.ppf(CONFIDENCE, len(gains) - 1) * stdev(gains) / len(gains) ** 0.5
@@ -73,9 +73,9 @@ class OneAtATimeOracle(keras_tuner.Oracle):
         return next((t for t in self.trials.values() if t.hyperparameters.values == values), None)
 
     def _leader(self) -> Any:
-        holder, *others = filter(None, map(self._trial, self._candidates()))
-        better = [each for each in others if beats(_scores(each), _scores(holder))]
-        return max(better, key=lambda each: each.score, default=holder)
+        incumbent, *others = filter(None, map(self._trial, self._candidates()))
+        better = [each for each in others if beats(_scores(each), _scores(incumbent))]
+        return max(better, key=lambda each: each.score, default=incumbent)
 
 
 class _Bayesian(BayesianOptimizationOracle):
@@ -119,7 +119,7 @@ def search(
         while trials := list(islice(_proposals(oracle), at_once)):
             results = score([_changes(trial, space) for trial in trials])
             for trial, scores in zip(trials, results, strict=True):
-                _tell(oracle, trial, _by_fold(scores or [], experiment))
+                _report_scores(oracle, trial, _by_fold(scores or [], experiment))
             if None in results:
                 break
     (best,) = oracle.get_best_trials()
@@ -178,7 +178,7 @@ def _changes(trial: Any, space: Space) -> Changes:
     return changes
 
 
-def _tell(oracle: Any, trial: Any, scores: Scores) -> None:
+def _report_scores(oracle: Any, trial: Any, scores: Scores) -> None:
     for step, score in enumerate(scores):
         oracle.update_trial(trial.trial_id, {"score": fmean(scores), "run": score}, step)
     trial.status = "COMPLETED" if scores else "FAILED"
