@@ -1,7 +1,6 @@
 """Downloads, each fetched once into the cache and checked against a known checksum."""
 
 import logging
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -9,27 +8,10 @@ from rich import progress as bars
 
 from icodle.errors import IcodleError
 from icodle.files import cache_folder, fingerprint
-from icodle.progress import console, note
+from icodle.progress import console, is_watched, note
 
 CHUNK_BYTES = 2**18
-
-
-@dataclass
-class _Bar:
-    """A rich progress bar with the methods that pooch calls."""
-
-    progress: bars.Progress
-    task: bars.TaskID
-    total: int = 0
-
-    def update(self, size: int) -> None:
-        self.progress.update(self.task, advance=size, total=self.total or None)
-
-    def reset(self) -> None:
-        self.progress.reset(self.task)
-
-    def close(self) -> None:
-        self.progress.stop()
+TIMEOUT_SECONDS = 30
 
 
 def download(url: str, checksum: str) -> Path:
@@ -55,17 +37,19 @@ def download(url: str, checksum: str) -> Path:
 
 
 def _fetch(url: str, destination: str, _pooch: object) -> None:
-    from pooch import HTTPDownloader
-    from requests import HTTPError, RequestException
+    import requests
 
     note(f"Downloading {url}")
     columns = bars.BarColumn(), bars.DownloadColumn(), bars.TimeRemainingColumn()
-    hidden = console.quiet or not console.is_terminal
-    with bars.Progress(*columns, console=console, transient=True, disable=hidden) as progress:
-        bar = _Bar(progress, progress.add_task("", total=None))
-        try:
-            HTTPDownloader(progressbar=bar, chunk_size=CHUNK_BYTES)(url, destination, None)
-        except HTTPError as error:
-            raise ConnectionError(str(error).partition(" for url")[0]) from None
-        except RequestException:
-            raise ConnectionError("the server could not be reached, or broke off") from None
+    bar = bars.Progress(*columns, console=console, transient=True, disable=not is_watched())
+    try:
+        response = requests.get(url, stream=True, timeout=TIMEOUT_SECONDS)
+        with response, bar, Path(destination).open("wb") as file:
+            response.raise_for_status()
+            task = bar.add_task("", total=int(response.headers.get("content-length", 0)) or None)
+            for chunk in response.iter_content(CHUNK_BYTES):
+                bar.advance(task, file.write(chunk))
+    except requests.HTTPError as error:
+        raise ConnectionError(str(error).partition(" for url")[0]) from None
+    except requests.RequestException:
+        raise ConnectionError("the server could not be reached, or broke off") from None

@@ -72,7 +72,8 @@ def test_a_server_that_hangs_up_is_named_as_the_cause(host, monkeypatch):
 
 def test_a_terminal_gets_a_progress_bar(host, monkeypatch):
     terminal = Console(file=(screen := io.StringIO()), force_terminal=True, _environ={})
-    monkeypatch.setattr("icodle.download.console", terminal)
+    for module in ("download", "progress"):
+        monkeypatch.setattr(f"icodle.{module}.console", terminal)
     download(f"{host}/tiny/tiny.gz", f"md5:{MD5}")
     assert f"{len(CONTENT)}/{len(CONTENT)} bytes" in screen.getvalue()
 
