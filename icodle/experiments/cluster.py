@@ -7,7 +7,7 @@ import uuid
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -69,19 +69,20 @@ def path_on_worker(upload: Path) -> Path:
     return Path(get_worker().local_directory, upload)
 
 
-class Cluster:
+class Cluster(Executor):
     def __init__(self, client: Client, address: str) -> None:
         self._client = client
         self._pool = client.get_executor(pure=False)
         self._lost = IcodleError(f"{address}: the scheduler has gone. Start it, and run again.")
         self._sent: dict[Path, Path] = {}
         self._plugins: list[str] = []
+        self._trainer = self._register(_Trainer())
 
-    def workers(self) -> int:
+    def capacity(self) -> int:
         with self._connection():
-            return len(self._client.nthreads())
+            return max(1, len(self._client.nthreads()))
 
-    def register(self, plugin: _Upload | _Trainer) -> str:
+    def _register(self, plugin: _Upload | _Trainer) -> str:
         with self._connection():
             self._client.register_plugin(plugin)
         self._plugins.append(plugin.name)
@@ -91,10 +92,20 @@ class Cluster:
         """Copy a file or folder to every worker, once. Pass the result to `path_on_worker`."""
         if path not in self._sent:
             contents = {inner: file.read_bytes() for inner, file in files_in(path).items()}
-            self._sent[path] = Path(self.register(_Upload(contents)), path.name)
+            self._sent[path] = Path(self._register(_Upload(contents)), path.name)
         return self._sent[path]
 
-    def submit(self, function: Callable, *arguments: Any) -> Future:
+    def submit(self, function: Callable[[Plan], Any], plan: Plan) -> Future:
+        uploads = {}
+        # A mistake in the plan is the worker's to report, as it is on one machine.
+        with suppress(IcodleError):
+            for source in each_source(plan.experiment):
+                if path := stored_at(source):
+                    inner = Path(split_source(source)[1]).relative_to(path)
+                    uploads[source] = self.send(path) / inner
+        return self.call(_run_on_worker, self._trainer, function, plan, uploads)
+
+    def call(self, function: Callable, *arguments: Any) -> Future:
         with self._connection():
             return self._pool.submit(function, *arguments)
 
@@ -107,7 +118,7 @@ class Cluster:
         except CancelledError:
             raise self._lost from None
 
-    def remove_plugins(self) -> None:
+    def close(self) -> None:
         with suppress(IcodleError), self._connection():
             for name in self._plugins:
                 self._client.unregister_worker_plugin(name)
@@ -134,34 +145,10 @@ def connect(address: str) -> Iterator[Cluster]:
         ) from None
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        cluster = Cluster(client, address)
-        if not cluster.workers():
+        if not client.nthreads():
             progress.note(f"Waiting for a worker. Start one with: dask worker {address}")
-        try:
+        with closing(Cluster(client, address)) as cluster:
             yield cluster
-        finally:
-            cluster.remove_plugins()
-
-
-class ClusterExecutor(Executor):
-    def __init__(self, cluster: Cluster) -> None:
-        self._cluster, self._trainer = cluster, cluster.register(_Trainer())
-
-    def capacity(self) -> int:
-        return max(1, self._cluster.workers())
-
-    def submit(self, function: Callable[[Plan], Any], plan: Plan) -> Future:
-        uploads = {}
-        # A mistake in the plan is the worker's to report, as it is on one machine.
-        with suppress(IcodleError):
-            for source in each_source(plan.experiment):
-                if path := stored_at(source):
-                    inner = Path(split_source(source)[1]).relative_to(path)
-                    uploads[source] = self._cluster.send(path) / inner
-        return self._cluster.submit(_run_on_worker, self._trainer, function, plan, uploads)
-
-    def result(self, future: Future) -> Any:
-        return self._cluster.result(future)
 
 
 def _run_on_worker(

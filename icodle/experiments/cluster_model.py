@@ -36,9 +36,9 @@ class ClusterModel(Model):
             for ids, texts in text_batches(as_texts(documents)):
                 # Dask would search a list's every item for tasks.
                 running.append(
-                    cluster.submit(_Batch(upload, first_stage, ids, texts, explain).analyze)
+                    cluster.call(_Batch(upload, first_stage, ids, texts, explain).analyze)
                 )
-                while len(running) > 2 * cluster.workers():
+                while len(running) > 2 * cluster.capacity():
                     yield from _analyses(cluster, running.popleft())
             while running:
                 yield from _analyses(cluster, running.popleft())

@@ -130,10 +130,10 @@ def _exit_with_parent(parent: int) -> None:
 def open_executor(scheduler: str | None, workers: int) -> Iterator[Executor]:
     """The workers of the Dask scheduler at this address, or else `workers` local processes."""
     if scheduler:
-        from icodle.experiments.cluster import ClusterExecutor, connect
+        from icodle.experiments.cluster import connect
 
         with connect(scheduler) as cluster:
-            yield ClusterExecutor(cluster)
+            yield cluster
     else:
         with closing(LocalExecutor(workers)) as executor, warnings.catch_warnings():
             # Between runs, loky renews a worker that has grown by 300 MB. That does no harm.
