@@ -14,7 +14,7 @@ from icodle.embeddings.vectors import Vectors, index_entries
 from icodle.files import cache_folder, fingerprint, staged
 
 # Raise this when the layout, or what a file is parsed to, changes.
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ def index_entries(words: Iterable[str]) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
-    """Words, most frequent first, and a row for each. Of a repeated word, the first row counts."""
+    """Words, most frequent first, and a row for each."""
 
     words: Sequence[str]
     matrix: np.ndarray
@@ -36,12 +36,7 @@ class Vectors:
         return self.matrix.shape[1]
 
     def most_frequent(self, count: int) -> list[str]:
-        distinct: dict[str, None] = {}
-        for word in self.words:
-            if len(distinct) >= count:
-                break
-            distinct[word] = None
-        return list(distinct)
+        return list(self.words[:count])
 
     def lookup(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """A vector for each word, zero where there is none, and which were found."""
@@ -70,13 +65,8 @@ class Vectors:
         target = _unit(self.matrix[own])
         starts = range(0, len(self.matrix), BLOCK_ROWS)
         cosines = np.concatenate([_unit(self.matrix[s : s + BLOCK_ROWS]) @ target for s in starts])
-        neighbours: list[tuple[str, float]] = []
-        for row in np.argsort(-cosines, kind="stable"):
-            if len(neighbours) >= count:
-                break
-            if row != own and self.rows([self.words[row]])[0] == row:
-                neighbours.append((self.words[row], float(cosines[row])))
-        return neighbours
+        rows = np.argsort(-cosines, kind="stable")
+        return [(self.words[row], float(cosines[row])) for row in rows[rows != own][:count]]
 
     @cached_property
     def _index(self) -> np.ndarray:

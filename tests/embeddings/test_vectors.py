@@ -32,8 +32,8 @@ def test_lookup_agrees_with_a_plain_search(words, wanted):
     assert (numbered(words).lookup(wanted)[0][:, 0] - 1).tolist() == expected
 
 
-def test_nearest_words_go_by_angle_and_leave_out_the_word_and_repeats():
-    matrix = np.array([[1, 0], [9, 9], [0.1, 0], [0, 0], [1, 0]])
-    vectors = Vectors(["Sad", "long", "close", "zero", "long"], matrix)
+def test_nearest_words_go_by_angle_and_leave_out_the_word():
+    matrix = np.array([[1, 0], [9, 9], [0.1, 0], [0, 0]])
+    vectors = Vectors(["Sad", "long", "close", "zero"], matrix)
     assert vectors.nearest("sad", 2) == [("close", 1), ("long", pytest.approx(0.5**0.5))]
     assert vectors.nearest("unknown", 2) == []
