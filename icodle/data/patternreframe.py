@@ -1,6 +1,5 @@
 """PatternReframe (Maddela and others, ACL 2023), in its original format."""
 
-import shutil
 import tarfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,8 +26,7 @@ def fetch() -> Path:
             for name in FILES.values():
                 member = archive.extractfile(f"reframe_thoughts_dataset/{name}")
                 assert member, "The checksum fixes what the archive holds."
-                with (new / name).open("wb") as file:
-                    shutil.copyfileobj(member, file)
+                (new / name).write_bytes(member.read())
     return folder
 
 

@@ -19,6 +19,7 @@ from icodle import progress
 from icodle.data.columns import BESIDE_TEXT, TEXT_COLUMNS
 from icodle.data.stray_quotes import swallows_rows
 from icodle.data.unpacking import check_unpacks
+from icodle.data.unpacking_trial import read_sheets
 from icodle.decoding import open_text
 from icodle.errors import IcodleError
 
@@ -200,11 +201,12 @@ def _read_parquet(path: Path) -> Iterator[Record]:
 
 def _read_workbook(path: Path, text_columns: Collection[str]) -> Iterator[Record]:
     """Every sheet that has a column of text. Where there are several, a `sheet` cell says which."""
-    from icodle.data.workbooks import read_sheets, sheet_rows
+    from icodle.data.workbooks import sheet_rows
 
     def rows(name: str, once: Collection[int] = ()) -> Iterator[list[str]]:
         return ([*map(cell_text, row)] for row in sheet_rows(sheets[name], once))
 
+    check_unpacks(path, "workbook")
     sheets = read_sheets(path)
     heads = {name: list(islice(rows(name), _HEAD_ROWS)) for name in sheets}
     tables = [name for name in sheets if _find_header(heads[name], text_columns) is not None]

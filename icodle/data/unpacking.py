@@ -23,7 +23,7 @@ def check_unpacks(path: Path, kind: str) -> None:
     """`kind` is "workbook" or "Parquet file"."""
     status = path.stat()
     limit = MAX_BYTES + MAX_GROWTH * status.st_size
-    output = _trial(path.resolve(), kind, limit, status.st_ctime_ns)
+    output = _trial(path.absolute(), kind, limit, status.st_ctime_ns)
     if not output.isdecimal():
         raise IcodleError(f"{path}: not a readable {kind} ({output}). Save it again, or as CSV.")
     if int(output) > limit:

@@ -3,20 +3,31 @@
 import pickle
 import re
 import sys
+import zipfile
 from pathlib import Path
+from typing import Any
 
 _ROW_BYTES = 200
 """About what a row takes in Python, apart from its text."""
 
 
-def _workbook_bytes(path: Path) -> int:
-    """Calamine copies a value into each of its cells, so the watch on memory measures it."""
+def read_sheets(path: Path) -> dict[str, Any]:
+    """By name. A hidden sheet is mostly an old copy or a list of choices, and is left out."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     with path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
     shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    return _ROW_BYTES * sum(sheet.height for sheet in list(map(book.get_sheet_by_name, shown)))
+    merged = path.suffix.lower() != ".ods"
+    return {name: book.get_sheet_by_name(name, load_merged_cells=merged) for name in shown}
+
+
+def _workbook_bytes(path: Path, limit: int) -> int:
+    """Calamine copies a value into each of its cells, so the watch on memory measures it."""
+    members = zipfile.ZipFile(path).infolist() if zipfile.is_zipfile(path) else []
+    if (size := sum(each.file_size for each in members if each.filename.endswith(".xml"))) > limit:
+        return size
+    return _ROW_BYTES * sum(sheet.height for sheet in read_sheets(path).values())
 
 
 def _parquet_bytes(path: Path, limit: int) -> int:
@@ -48,7 +59,7 @@ def _promised_rows(path: Path) -> int:
 if __name__ == "__main__":
     kind, path, limit = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
     try:
-        output = str(_workbook_bytes(path) if kind == "workbook" else _parquet_bytes(path, limit))
+        output = str((_workbook_bytes if kind == "workbook" else _parquet_bytes)(path, limit))
     except Exception as error:
         output = f"{type(error).__name__}: {error}".splitlines()[0]
     sys.stdout.buffer.write(output.encode(errors="replace"))

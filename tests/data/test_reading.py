@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from icodle.data import documents, tables, workbooks
+from icodle.data import documents, tables
 from icodle.data.documents import read_documents
 from icodle.data.labels import find_labels, spell_labels
 from icodle.data.settings import Columns
@@ -230,7 +230,6 @@ def test_a_line_is_read_up_to_the_limit_and_refused_past_it(write):
     [
         (tables, "MAX_COLUMNS", "bom.csv"),
         (tables, "MAX_JSON_CHARACTERS", "array.json"),
-        (workbooks, "MAX_UNPACKED_BYTES", "title.xlsx"),
     ],
 )
 def test_a_table_past_a_limit_is_refused(write, monkeypatch, module, limit, name):

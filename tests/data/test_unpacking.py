@@ -36,6 +36,14 @@ def test_a_workbook_that_repeats_a_long_value_is_refused(tmp_path):
         next(read_table(path))
 
 
+def test_a_workbook_whose_xml_is_past_the_limit_is_refused_unread(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a.xlsx", "w") as archive:
+        archive.writestr("xl/sharedStrings.xml", "")
+        archive.getinfo("xl/sharedStrings.xml").file_size = 10**9
+    with pytest.raises(IcodleError, match="which is the limit"):
+        next(read_table(path))
+
+
 def test_a_workbook_with_a_cell_far_from_the_rest_is_refused(tmp_path):
     with pytest.raises(IcodleError, match="stray cell"):
         next(read_table(workbook(tmp_path / "a.xlsx", ["A2", "CA1000000"], "a")))
