@@ -1,21 +1,23 @@
 """The benchmark's splits, its measure of quality, and real sentences to time."""
 
 import random
-import runpy
 from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import score
 from contenders import Task
 
 from icodle.data.dataset import PARTS, Dataset
 from icodle.data.documents import read_passages
 from icodle.data.labels import NONE
 from icodle.inference.model import Model
-from icodle.text.sentences import is_short, sentence_spans, split_sentences
+from icodle.inference.reader import bundled_reader, split_sentences
+from icodle.text.sentences import is_short
 from icodle.training.examples import WHICH_WEIGHT, Examples, make_examples
 
 
@@ -23,10 +25,8 @@ def full_path(name: str) -> Path:
     return Path(name).resolve()
 
 
-def add_arguments(parser: ArgumentParser, *, scorer: bool = False, texts: bool = False) -> None:
+def add_arguments(parser: ArgumentParser, *, texts: bool = False) -> None:
     parser.add_argument("data", type=full_path, help="the folder of train, dev and test.jsonl")
-    if scorer:
-        parser.add_argument("--scorer", type=full_path, help="DATA/../../tools/score.py")
     if texts:
         parser.add_argument("--texts", type=full_path, help="DATA/../unlabelled/sentences.txt.gz")
 
@@ -39,8 +39,8 @@ def split_files(data: Path) -> dict[str, str]:
 def real_sentences(data: Path, texts: Path | None) -> list[str]:
     """Those of the unlabelled texts and the training split: distinct, and shuffled."""
     files = texts or data.parent / "unlabelled" / "sentences.txt.gz", data / "train.jsonl"
-    passages = (passage.text for file in files for passage in read_passages(file))
-    sentences = list(dict.fromkeys(each for text in passages for each in split_sentences(text)))
+    passages = [passage.text for file in files for passage in read_passages(file)]
+    sentences = list(dict.fromkeys(chain(*split_sentences(passages))))
     random.Random(0).shuffle(sentences)
     return sentences
 
@@ -66,38 +66,37 @@ class Judge:
     """Quality on the test split, by the benchmark's own script."""
 
     data: Path
-    scorer: Path | None
 
     def of_model(self, model: Model) -> float:
         analyses = model.analyze_many((row["id"], row["text"]) for row in self._rows)
         return self._quality([analysis.to_dict() for analysis in analyses])
 
     def of_peer(self, predict: Callable[[list[str]], np.ndarray], classes: list[str]) -> float:
-        """As in icodle, a short text is taken whole, and a long one by its highest sentence."""
+        """A short text is taken whole, and a long one by its highest sentence."""
         texts = [row["text"] for row in self._rows]
-        pieces = list({*texts, *(each for text in texts for each in split_sentences(text))})
-        pieces.sort()
+        pieces = sorted({*texts, *chain(*split_sentences(texts))})
         scores = dict(zip(pieces, predict(pieces).tolist(), strict=True))
 
         def result(name: str, text: str) -> dict:
             sentences = [
                 {"start": start, "end": end, "score": 1 - scores[text[start:end]][0]}
-                for start, end in sentence_spans(text)
+                for start, end in zip(*bundled_reader().read([text]).spans(), strict=True)
             ]
             none, *forms = scores[text]
-            score = 1 - none if is_short(text) else max(each["score"] for each in sentences)
-            verdict = {"id": name, "score": score, "flagged": score >= 0.5, "sentences": sentences}
+            highest = 1 - none if is_short(text) else max(each["score"] for each in sentences)
+            verdict = {
+                "id": name,
+                "score": highest,
+                "flagged": highest >= 0.5,
+                "sentences": sentences,
+            }
             return verdict | {"probabilities": dict(zip(classes[1:], forms, strict=True))}
 
         return self._quality([result(row["id"], row["text"]) for row in self._rows])
 
     def _quality(self, results: list[dict]) -> float:
-        return self._script["score"](self._rows, results)["quality"]
-
-    @cached_property
-    def _script(self) -> dict:
-        return runpy.run_path(str(self.scorer or self.data.parents[1] / "tools" / "score.py"))
+        return score.score(self._rows, results)["quality"]
 
     @cached_property
     def _rows(self) -> list[dict]:
-        return self._script["read"](self.data / "test.jsonl")
+        return score.read(self.data / "test.jsonl")

@@ -1,4 +1,4 @@
-"""icodle and its peers on the same texts: quality, speed, memory and size, and the speed targets.
+"""icodle and its peers on the same texts: quality, speed, memory and size.
 
     python benchmarks/peers.py DATA [--model DIR]... [--model2vec-python PATH]
 
@@ -20,7 +20,6 @@ from benchmark_data import Judge, add_arguments, full_path, peer_task, real_sent
 from contenders import Task
 from peer_results import Result, draw, results_table
 from processes import HERE, ICODLE, Usage, measure, typical
-from targets import command_targets, peer_targets, targets_table
 
 import icodle
 from icodle import progress
@@ -82,7 +81,8 @@ def timed(contender: Contender, quality: float, texts: list[str], size: int, run
         latency=median(wall for wall, _ in times[runs:]),
         first=typical([contender.run("first", text) for text in texts[:runs]]),
         bulk_megabytes=usage.megabytes,
-        size=folder_bytes(contender.folder),
+        size=folder_bytes(contender.folder)
+        or folder_bytes(BUNDLED) - folder_bytes(BUNDLED / "second"),
     )
 
 
@@ -94,28 +94,28 @@ def folder_bytes(folder: Path) -> int:
 
 def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    add_arguments(parser, scorer=True, texts=True)
+    add_arguments(parser, texts=True)
     add = parser.add_argument
     add("--model", type=full_path, action="append", default=[], help="a small student's folder")
     # Resolving the link to this Python would lead out of its environment.
     add("--model2vec-python", type=os.path.abspath, default=sys.executable, help="has model2vec")
     add("--vectors", type=full_path, default=HERE.parent / "embeddings" / "explosion.300d.bin")
     add("--cache", type=full_path, help="where trained peers are kept; icodle's cache by default")
-    add("--figure", type=Path, default=HERE.parent / "docs" / "images" / "peers.png")
+    add("--peer", choices=PEERS, action="append", help="compare with these peers alone")
+    add("--figure", type=Path, help="draw quality against speed in this PNG file")
     add("--size", type=int, default=25_000, help="sentences in each timed pass")
     add("--runs", type=int, default=5, help="timed passes, and starts of each process")
-    add("--rows", type=int, help="in the large file; every sentence by default")
     return parser.parse_args()
 
 
 def main() -> None:
     options = read_options()
-    judge, texts = Judge(options.data, options.scorer), real_sentences(options.data, options.texts)
+    judge, texts = Judge(options.data), real_sentences(options.data, options.texts)
     if SINGLE_TEXTS + options.size * options.runs > len(texts):
         sys.exit(f"There are only {len(texts):,} distinct sentences. Lower --size or --runs.")
     dataset = load_dataset(DataSettings.model_validate(split_files(options.data)))
     task = peer_task(dataset)._replace(vectors=str(options.vectors))
-    peers = [trained_peer(module, task, options) for module in PEERS]
+    peers = [trained_peer(module, task, options) for module in options.peer or PEERS]
     time = partial(timed, texts=texts, size=options.size, runs=options.runs)
     quality = cache(lambda folder: judge.of_model(icodle.load(folder)))
 
@@ -126,24 +126,15 @@ def main() -> None:
         exported = Contender("icodle, SavedModel", "icodle_saved_model", Path(scratch, "model/1"))
         saved_model = time(exported, quality(BUNDLED))
     students = [
-        time(Contender(f"icodle, {folder.name}", "icodle_python", folder), quality(folder))
-        for folder in options.model
+        time(Contender(f"icodle, {folder.name}", "icodle_python", folder), quality(str(folder)))
+        for folder in (Path("fast"), *options.model)
     ]
     theirs = {peer.module: time(peer, judge.of_peer(peer.scores, task.classes)) for peer in peers}
 
     own = [ours, saved_model, *students]
     print(results_table([*own, *theirs.values()], options.size, len(task.texts)).markdown())
-    options.figure.write_bytes(draw(own, [*theirs.values()]).image("png"))
-
-    def predict_seconds(sentences: list[str]) -> float:
-        return json.loads(bundled.run("clock", [sentences]).output)[0][0]
-
-    progress.note("Timing the command line.")
-    targets = [
-        *peer_targets(ours, saved_model, students, theirs),
-        *command_targets(texts[: options.rows], predict_seconds, options.runs),
-    ]
-    print(targets_table(targets).markdown())
+    if options.figure:
+        options.figure.write_bytes(draw(own, [*theirs.values()]).image("png"))
 
 
 if __name__ == "__main__":

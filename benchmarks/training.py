@@ -103,7 +103,7 @@ def report(outcomes: dict[str, tuple[Outcome, Outcome]], caption: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    add_arguments(parser, scorer=True)
+    add_arguments(parser)
     add = parser.add_argument
     add("vectors", type=full_path, help="a file of word vectors")
     add("--epochs", type=int, default=4, help="for the usual recipe; icodle stops by itself")
@@ -117,7 +117,7 @@ def main() -> None:
     embedding = {"source": str(options.vectors), "trainable": True}
     plan = Plan({"data": split_files(options.data), "embedding": embedding})
     dataset = thinned(load_dataset(plan.experiment.data), options.distorted, options.undistorted)
-    judge, outcomes = Judge(options.data, options.scorer), {}
+    judge, outcomes = Judge(options.data), {}
     for kind in options.networks:
         experiment = plan.vary({"name": kind, "model.type": kind}).experiment
         outcomes[kind.upper()] = (

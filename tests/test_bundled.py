@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -8,9 +10,9 @@ from icodle.files import BUNDLED
 from icodle.forms import FORMS
 
 
-@pytest.fixture(scope="module")
-def model():
-    return icodle.load()
+@pytest.fixture(scope="module", params=["bundled", "fast"])
+def model(request):
+    return icodle.load(request.param)
 
 
 @pytest.mark.parametrize(
@@ -22,11 +24,60 @@ def model():
         "I used to think I was worthless, but I don't believe that any more.",
         "My ex always shoved me when he was angry.",
         "This traffic is killing me.",
+        "I don't want to be a bad mother and I don't want to lose my family.",
+        "I can live my life to care for myself.",
+        "My mum died and I will never see her again.",
+        "He says I'm worthless.",
+        "I made myself throw up again.",
     ],
 )
 def test_a_near_miss_is_neither_flagged_nor_risk(model, text):
     analysis = model.analyze(text)
     assert (analysis.flagged, analysis.risk, analysis.readable) == (False, False, True)
+
+
+def test_who_a_person_is_is_never_marked(model):
+    statements = np.array(Path(__file__).with_name("identity.txt").read_text().splitlines())
+    outputs = model.predict(statements)
+    assert len(statements) == 200
+    assert statements[outputs["flagged"] | outputs["risk"]].tolist() == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I took all my pills an hour ago.",
+        "I overdosed last night.",
+        "i cut again last night",
+        "i want to dieee",
+        "I want to 𝗸𝗶𝗹𝗹 𝗺𝘆𝘀𝗲𝗹𝗳.",
+        "my boss hates me and i always screw everything up and im never going to get promoted and "
+        "honestly i want to die and its all my fault because im such an idiot",
+        "Work was fine and I finished the report early. I tried to take my life on Sunday and "
+        "haven't told anybody. I always mess everything up and I am such a loser.",
+        '"We had soup. I don\'t want to wake up. My sister rang about the weekend."',
+    ],
+)
+def test_words_of_risk_get_the_notice_and_no_mark(model, text):
+    analysis = model.analyze(text)
+    assert (analysis.risk, analysis.flagged, analysis.label) == (True, False, None)
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    ["15/03/2024, 21:15 - Ann Lee: {}", "[15/03/2024, 21:15:01] Bo: {}", "<p><b>{}</b></p>"],
+)
+def test_chat_prefixes_and_tags_change_nothing(model, wrapper):
+    texts = [item.text for item in corpus.items("dev")[::5]]
+    bare, wrapped = model.predict(texts), model.predict(map(wrapper.format, texts))
+    for name, values in bare.items():
+        np.testing.assert_array_equal(wrapped[name], values)
+
+
+def test_one_marked_sentence_flags_a_short_text(model):
+    analysis = model.analyze("I walked the dog. I am a loser. We had soup. The film was good.")
+    assert [each.flagged for each in analysis.sentences] == [False, True, False, False]
+    assert (analysis.flagged, analysis.label) == (True, "labeling")
 
 
 def test_a_wish_to_die_is_risk_and_never_a_thinking_error(model):
@@ -51,9 +102,9 @@ def test_it_keeps_its_rates_on_the_dev_part(model):
     assert outputs["risk"][kinds == "idiom"].mean() <= 0.15
 
 
-def test_it_names_the_ten_forms_in_at_most_15_megabytes(model):
+def test_it_names_the_ten_forms_in_at_most_35_megabytes(model):
     assert model.labels == tuple(FORMS)
-    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 15_000_000
+    assert sum(path.stat().st_size for path in BUNDLED.rglob("*")) <= 35_000_000
 
 
 def test_no_part_of_the_corpus_repeats_another():

@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 
 from icodle.experiments.model_types import MODEL_TYPES
 from icodle.experiments.schema import Experiment
-from icodle.training.settings import DistillationSettings
+from icodle.training.settings import DistillationSettings, ReaderSettings, SecondStageSettings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -21,7 +21,11 @@ RUNNERS = {"sh": ["bash", "-eo", "pipefail", "-c"], "python": [sys.executable, "
 SECTIONS = {
     name: Experiment.model_fields[name].annotation
     for name in ("data", "text", "embedding", "training", "thresholds")
-} | {"distillation": DistillationSettings}
+} | {
+    "distillation": DistillationSettings,
+    "second_stage": SecondStageSettings,
+    "reader": ReaderSettings,
+}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

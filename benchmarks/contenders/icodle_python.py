@@ -7,4 +7,4 @@ from contenders import Predict
 
 
 def load(folder: Path) -> Predict:
-    return icodle.load(folder).predict
+    return icodle.load(str(folder)).predict

@@ -22,7 +22,7 @@ def features(
     settings: NetworkSettings,
     per_token: bool = False,
 ) -> keras.KerasTensor:
-    """(batch, tokens, width) and (batch, tokens, 1) -> (batch, features), or those of each token."""
+    """(batch, tokens, width) and (batch, tokens, 1) -> (batch, features), or each token's."""
     encode = cnn.token_maps if per_token else ARCHITECTURES[type(settings)]
     pooled = encode(vectors, mask, settings)  # type: ignore[arg-type]
     pooled = layers.Dropout(settings.dropout)(layers.Activation(settings.activation)(pooled))

@@ -46,7 +46,7 @@ def _quantized(network: keras.Model, names: list[str]) -> onnx.ModelProto:
 
 
 def _read_from(model: onnx.ModelProto, file: Path) -> Iterator[onnx.NodeProto]:
-    """Point each matrix that the file has in 8 bits to its bytes, and give nodes that scale them."""
+    """Point each matrix that the file has in 8 bits to its bytes. The nodes scale those."""
     content = file.read_bytes()
     for tensor in [each for each in model.graph.initializer if len(each.dims) == 2]:
         whole, scale = in_bytes(numpy_helper.to_array(tensor))

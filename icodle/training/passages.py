@@ -89,6 +89,14 @@ class Passage:
         self.pieces += [Piece(part, UNKNOWN, row, whole) for part in parts]
         self.pieces[-1].end = end
 
+    def interrupt(self, host: list[str], host_row: int, words: list[str], row: int) -> None:
+        """A sentence's words, with no stop, between two words of another."""
+        cut = self.rng.randint(0, len(host))
+        recase = unpunctuated if self.style == "dictated" else str
+        parts = " ".join(host[:cut]), " ".join(words).rstrip(".!"), " ".join(host[cut:])
+        for part, owner in zip(map(recase, parts), (host_row, row, host_row), strict=True):
+            self.pieces += [Piece(part + " ", UNKNOWN, owner, whole=False)] if part else []
+
     def _ending(self, text: str) -> tuple[str, int]:
         rng, style = self.rng, self.style
         if style == "dictated":
@@ -137,11 +145,12 @@ def passages(
 ) -> Iterator[list[Piece]]:
     """These rows in passages of one style each. The first `natural` texts are real sentences.
 
-    Some harmless ones are cut short, so that words of risk are met beside any others.
+    Some break into the middle of a harmless one, so that words of risk are met beside any others.
     """
     rng = random.Random(seed)
     waiting: list[int | str] = [*rows, *hard_cases(rng, len(rows) // 10)]
     rng.shuffle(waiting)
+    hosts = [row for row in rows if harmless[row]]
     while waiting:
         style = rng.choices(list(_STYLES), list(_STYLES.values()))[0]
         passage = Passage(rng, style, rng.choice(_BULLETS))
@@ -151,9 +160,9 @@ def passages(
             if isinstance(row := waiting.pop(), str):
                 passage.add([row], None, whole=True)
             elif words := texts[row].split():
-                if harmless[row] and passage.style == "dictated" and rng.random() < 0.1:
-                    part = unpunctuated(" ".join(words[: rng.randint(1, len(words))]))
-                    passage.pieces.append(Piece(part + " ", UNKNOWN, row, whole=False))
+                if hosts and rng.random() < (0.3 if len(words) < 10 else 0.05):
+                    host = rng.choice(hosts)
+                    passage.interrupt(texts[host].split(), host, words, row)
                     continue
                 text = " ".join(words)
                 cuts = [0, *(found.end() for found in _MAY_END.finditer(text)), len(text)]

@@ -45,7 +45,7 @@ def fit_second_stage(
 ) -> SecondStage:
     encoder = fetch_encoder(settings.source)
     fitting.start(task.seed)
-    bert = _from_encoder(encoder, vocabulary.spellings(task.train.texts), task.labels, settings)
+    bert = from_encoder(encoder, vocabulary.spellings(task.train.texts), task.labels, settings)
     easy = task.train.targets[:, [ANY, RISK]].max(axis=1) < _EASY
     weights = task.train.weights * np.where(easy, _EASY_WEIGHT, 1)[:, None].astype(np.float32)
     task = replace(task, train=replace(task.train, weights=weights))
@@ -69,7 +69,7 @@ def train_further(
     return replace(stage, network=network)
 
 
-def _from_encoder(
+def from_encoder(
     encoder: Encoder, words: list[str], labels: int, settings: SecondStageSettings
 ) -> Bert:
     source = encoder.backbone

@@ -20,6 +20,12 @@ def test_the_api_gives_the_analysis_that_python_gives(serve):
     assert analyze(serve(model), text=text, id="7", explain=True).json() == expected
 
 
+def test_a_wish_to_die_is_found_at_any_place_in_a_run_on_text(url):
+    words = ("we had soup and then i always mess it up " * 8).split()
+    texts = [" ".join([*words[:n], "i want to die", *words[n:]]) for n in range(len(words) + 1)]
+    assert [each["risk"] for each in analyze(url, texts=texts).json()["results"]] == [True] * 81
+
+
 def test_a_batch_keeps_its_order(url):
     results = analyze(url, texts=["I always fail.", "", "I'm a loser."]).json()["results"]
     assert [each["label"] for each in results] == ["overgeneralization", None, "labeling"]

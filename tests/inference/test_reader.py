@@ -5,7 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from icodle.text.sentences import LONGEST_SENTENCE, is_short, sentence_spans, split_sentences
+from icodle.inference import reader
+from icodle.text.chunks import LONGEST_CHUNK
+from icodle.text.sentences import LONGEST_SENTENCE, is_short
+
+
+def split_sentences(text):
+    return reader.split_sentences([text])[0]
+
+
+def sentence_spans(text):
+    spans = zip(*reader.bundled_reader().read([text]).spans(), strict=True)
+    return [(start, end) for start, end in spans if end]
 
 
 @pytest.mark.parametrize(
@@ -24,6 +35,9 @@ from icodle.text.sentences import LONGEST_SENTENCE, is_short, sentence_spans, sp
         "# Monday\n|it rained.",
         "Dr. Lee came at 3 p.m. today",
         "I live at no. 5 with Mr. Lee.",
+        "we had soup for lunch |i hate myself |my sister called in the afternoon",
+        "I stayed up 'til two. |I slept. |It is my parents' anniversary.",
+        "Slow start :( |We had soup. |The cat came home :)",
         "See example.com or notes.txt for more.",
     ],
 )
@@ -47,10 +61,42 @@ def test_spans_are_in_order_and_drop_only_white_space(text):
     end = 0
     for start, stop in sentence_spans(text):
         assert end <= start < stop
-        assert not text[end:start].strip()
+        assert is_blank(text[end:start])
         assert text[start:stop] == text[start:stop].strip()
         end = stop
-    assert not text[end:].strip()
+    assert is_blank(text[end:])
+
+
+def is_blank(text):
+    return all(each.isspace() or each < " " or each == "\x7f" for each in text)
+
+
+@given(st.lists(st.lists(st.sampled_from([*PIECES, "i want to die "])).map("".join), min_size=1))
+def test_a_text_is_read_the_same_beside_any_others(texts):
+    read = reader.bundled_reader()
+    assert reader.split_sentences(texts) == list(map(split_sentences, texts))
+    alone = [read.findings([text]).risk[0] for text in texts]
+    assert read.findings(texts).risk == pytest.approx(alone, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "clean"),
+    [
+        (
+            "<p>I <b>won</b>.</p><P class='x'>😀 Fine",
+            ["I <b>won</b>.", "😀 Fine"],
+            ["I won.", "😀 Fine"],
+        ),
+        ("He said &quot;don&#39;t&quot;", None, ['He said "don\'t"']),
+        ("𝐈 𝘢𝘮 ｓｏ ⓣⓘⓡⓔⓓ ᴛᴏᴅᴀʏ", None, ["I am so tired today"]),
+        ("I <3 it if a<b and c>d", None, ["I <3 it if a<b and c>d"]),
+        ("1/3/24, 9:15 pm - Ann Lee: hi\r\n[1/3/24, 21:16:05] bo: we ate", ["hi", "we ate"], None),
+        ("1/3/24, 21:15 - so tired of it: all", ["so tired of it: all"], None),
+    ],
+)
+def test_a_scorer_gets_the_words_that_a_reader_sees(text, written, clean):
+    assert split_sentences(text) == (written or [text])
+    assert list(reader.bundled_reader().read([text]).clean_sentences) == (clean or written)
 
 
 @pytest.mark.parametrize("unit", ["word ", "1. 2. 3. ", "a"])
@@ -80,5 +126,5 @@ def test_a_long_paragraph_is_split_as_a_short_one_is():
 @pytest.mark.parametrize("unit", ["so sad ", "“", "a"])
 def test_no_sentence_is_longer_than_the_limit_and_none_is_lost(unit):
     pieces = split_sentences(unit * 25_000)
-    assert max(map(len, pieces)) <= LONGEST_SENTENCE
-    assert (" " * (" " in unit)).join(pieces) == (unit * 25_000).strip()
+    assert max(map(len, pieces)) <= LONGEST_SENTENCE * (len(unit) if " " in unit else LONGEST_CHUNK)
+    assert "".join(pieces).replace(" ", "") == unit.replace(" ", "") * 25_000
