@@ -1,6 +1,7 @@
 """icodle as a scikit-learn estimator."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +19,7 @@ from icodle.data.texts import as_texts
 from icodle.errors import IcodleError
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import run
-from icodle.files import read_files, write_files
+from icodle.experiments.unused import note_unused
 from icodle.inference.folder import load
 from icodle.inference.model import Model
 from icodle.training.export import save_model
@@ -64,9 +65,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         check_consistent_length(texts, positions, writers)
         changes = {"data.train": "texts", "model.type": self.model, "seed": self.random_state}
         changes |= {"embedding.source": self.embedding} if self.embedding else {}
-        experiment = (
-            Plan({}, place="TextClassifier").vary(changes | (self.settings or {})).experiment
-        )
+        plan = Plan({}, place="TextClassifier").vary(changes | (self.settings or {}))
+        note_unused([plan])
+        experiment = plan.experiment
 
         classes = [Row("", "", (str(name),), source="y") for name in self.classes_]
         rows = [
@@ -81,8 +82,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         commonest = {columns[i]: i for i in np.argsort(counts, kind="stable")}
         self._columns = [c if commonest[c] == i else _NEVER for i, c in enumerate(columns)]
         with progress.quiet():
-            self._files = _to_files(run(experiment, dataset).model)
-        self.model_ = _from_files(self._files)
+            self.model_ = _as_if_saved(run(experiment, dataset).model)
         return self
 
     def predict_proba(self, X: Iterable[str]) -> np.ndarray:
@@ -99,15 +99,6 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         probabilities = self.predict_proba(X)
         return self.classes_[probabilities.argmax(axis=1)]
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Networks cannot be pickled, so the model travels as its files."""
-        return {name: value for name, value in super().__getstate__().items() if name != "model_"}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        if "_files" in state:
-            self.model_ = _from_files(self._files)
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
@@ -119,13 +110,8 @@ def _is_missing(label: Any) -> bool:
     return not isinstance(label, str) and str(label) in ("None", "nan", "<NA>")
 
 
-def _to_files(model: Model) -> dict[str, bytes]:
+def _as_if_saved(model: Model) -> Model:
+    """Run as a loaded model is, from memory: a copy needs no folder."""
     with TemporaryDirectory() as folder:
         save_model(model, Path(folder), saved_model=False)
-        return read_files(Path(folder))
-
-
-def _from_files(files: dict[str, bytes]) -> Model:
-    with TemporaryDirectory() as folder:
-        write_files(Path(folder), files)
-        return replace(load(folder), folder=None)
+        return copy(replace(load(folder), folder=None))

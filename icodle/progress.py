@@ -14,10 +14,30 @@ T = TypeVar("T")
 # Markup is off, as messages hold users' labels and file names.
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _standing: list[RenderableType] = []
+_recordings: list[list[str]] = []
 
 
 def note(message: str) -> None:
     console.print(message)
+
+
+def caveat(message: str) -> None:
+    """A note on data that was left out. Reports get shared, so it has no path and no text."""
+    note(message)
+    for caveats in _recordings:
+        if message not in caveats:
+            caveats.append(message)
+
+
+@contextmanager
+def recorded_caveats() -> Iterator[list[str]]:
+    """Those that are given meanwhile, for a report to repeat."""
+    caveats: list[str] = []
+    _recordings.append(caveats)
+    try:
+        yield caveats
+    finally:
+        _recordings.pop()
 
 
 def is_watched() -> bool:

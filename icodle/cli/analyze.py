@@ -4,12 +4,15 @@ import sys
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from icodle.cli.options import ModelFolder, Scheduler, TextColumn
 from icodle.errors import IcodleError
+
+if TYPE_CHECKING:
+    from icodle.inference.manifest import Manifest
 
 Format = Literal["text", "jsonl", "csv", "html"]
 
@@ -35,7 +38,7 @@ def analyze(
 
     loaded = load(model)
     unit, write = loaded.manifest.unit, WRITERS[format]
-    documents = _documents(file, text, column, unit, headings=format == "html")
+    documents = _documents(file, text, column, loaded.manifest, headings=format == "html")
     if format == "html" and file and file.is_dir() and unit != "person":
         write = partial(write_html, caveat=list_tables(file)[1])
     if scheduler:
@@ -48,22 +51,25 @@ def analyze(
 
 
 def _documents(
-    file: Path | None, text: str | None, column: str | None, unit: str, headings: bool
+    file: Path | None, text: str | None, column: str | None, manifest: "Manifest", headings: bool
 ) -> Iterable[tuple[str, str]]:
     from icodle.data.documents import read_documents
     from icodle.data.folders import read_folder
     from icodle.data.tables import MOST_CHARACTERS
     from icodle.decoding import as_text
+    from icodle.inference.columns import remembered
 
     if text is not None:
         if file:
             raise IcodleError("Give a file or --text, not both. Put the text in quotation marks.")
         return [("1", text.encode(errors="replace").decode())]
     if file and str(file) != "-":
-        if unit == "person":
+        trained = remembered(manifest.columns, file)
+        column = column or trained.text
+        if manifest.unit == "person":
             from icodle.data.people import read_histories
 
-            return read_histories(file, column)
+            return read_histories(file, column, trained.group)
         return (read_folder if file.is_dir() else read_documents)(file, column, headings=headings)
     if not file and sys.stdin.isatty():
         raise IcodleError('Give a file, - for standard input, or --text "...".')

@@ -24,11 +24,17 @@ def evaluate(
     from icodle.evaluation.destination import destination
     from icodle.evaluation.held_out import evaluate_source
     from icodle.evaluation.summaries import results_table
+    from icodle.inference.columns import remembered
     from icodle.inference.folder import load
 
     loaded = load(model)
+    trained = remembered(loaded.manifest.columns, Path(file))
     columns = Columns(
-        text=column, labels=tuple(labels or ()), none=tuple(none or ()), unit=loaded.manifest.unit
+        text=column or trained.text,
+        labels=tuple(labels or trained.labels),
+        group=trained.group,
+        none=(*(none or ()), *trained.none),
+        unit=loaded.manifest.unit,
     )
     name = f"{Path(loaded.manifest.name).name}-on-{Path(file).stem}"
     output = destination(out, "evaluate", name, [Path(file), Path(model or "bundled")])

@@ -43,15 +43,18 @@ def trends(
     no_dates: Annotated[bool, Option("--no-dates", help="Leave the dates out.")] = False,
 ) -> None:
     """Report how often each label appears, by person, group and time: in results/trends-FILE."""
+    from icodle.inference.columns import remembered
     from icodle.inference.folder import load
     from icodle.trends.metadata import Request
     from icodle.trends.run import trends_output, write_trends
     from icodle.trends.tables import overall
 
+    loaded = load(model)
+    trained = remembered(loaded.manifest.columns, file)
     request = Request(
         source=file,
-        column=column,
-        user=user,
+        column=column or trained.text,
+        user=user or trained.group,
         date=date,
         date_order=date_order,
         no_dates=no_dates,
@@ -63,5 +66,5 @@ def trends(
     )
     folder = trends_output(request, out).folder
     gc.set_threshold(100_000)  # As in analyze.
-    overall(write_trends(load(model), request, folder)).show()
+    overall(write_trends(loaded, request, folder)).show()
     print(folder)

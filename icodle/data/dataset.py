@@ -31,6 +31,8 @@ class Dataset:
     withheld: int = 0
     """How many rows were left out of training for their likeness to dev or test rows."""
     leaks: tuple[Leak, ...] = ()
+    skipped: tuple[str, ...] = ()
+    """Sentences on what the sources hold that never became a row."""
 
     @property
     def parts(self) -> dict[str, list[Row]]:
@@ -68,8 +70,15 @@ def load_dataset(settings: DataSettings) -> Dataset:
 @lru_cache(maxsize=2)
 def _folds(settings_json: str, hashes: tuple[tuple[str, str], ...]) -> Callable[[int], Dataset]:
     settings = DataSettings.model_validate_json(settings_json)
-    rows = read_parts(settings)
-    return cache(lambda fold: _load(rows, settings.model_copy(update={"fold": fold}), dict(hashes)))
+    with progress.recorded_caveats() as skipped:
+        rows = read_parts(settings)
+
+    @cache
+    def dataset(fold: int) -> Dataset:
+        own = settings.model_copy(update={"fold": fold})
+        return replace(_load(rows, own, dict(hashes)), skipped=tuple(skipped))
+
+    return dataset
 
 
 def _load(rows: list[Row], settings: DataSettings, hashes: dict[str, str]) -> Dataset:

@@ -32,12 +32,15 @@ def split_posts(history: str) -> list[str]:
     return history.split(SEPARATOR)
 
 
-def read_histories(source: Path, column: str | None = None) -> Iterator[Document]:
+def read_histories(
+    source: Path, column: str | None = None, person: str | None = None
+) -> Iterator[Document]:
     """Each person's name and history, from a table or eRisk's files. A text file is one post."""
     if is_prose(source, column) and not erisk.person_files(source):
         yield from read_documents(source)
         return
-    posts = list(erisk.read_writings(source)) or _table_posts(source, Columns(text=column))
+    columns = Columns(text=column, group=person)
+    posts = list(erisk.read_writings(source)) or _table_posts(source, columns)
     for positions, history in _histories(posts):
         yield posts[positions[0]].person, history
 
@@ -60,7 +63,7 @@ def read_erisk(source: Path) -> list[Row]:
     truth, posts = erisk.read_truth(source), list(erisk.read_writings(source))
     names = {writer_key(post.person) for post in posts}
     if missing := truth.keys() - names:
-        progress.note(f"People in the truth file who have no posts: {len(missing):,}.")
+        progress.caveat(f"People in the truth file who have no posts: {len(missing):,}.")
     return [
         Row(name, history, truth.get(writer_key(name)), group=name, source=source.name, number=n)
         for n, (positions, history) in enumerate(_histories(posts), 1)

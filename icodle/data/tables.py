@@ -337,7 +337,7 @@ def _read_grid(
         if not (joined := "".join(row).strip()):
             continue
         if (totals := _TOTALS.fullmatch(joined)) and totals[1] in (c.strip(" :") for c in row):
-            progress.note(f"{path}, row {number}: left out, as a row of totals.")
+            progress.caveat(f"{path.name}, row {number}: left out, as a row of totals.")
             continue
         if headings.issuperset(row) and sorted(again := [*map(column_key, row)]) == sorted(keys):
             keys = again  # Another file was joined on here, perhaps with its columns swapped.

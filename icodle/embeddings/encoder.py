@@ -1,5 +1,6 @@
 """BERT-style encoders, through keras-hub."""
 
+import re
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
@@ -23,6 +24,9 @@ from icodle.text.sequences import Sequences
 CHUNK = 256
 """A longer text is read in chunks of this many tokens, so that none of it is cut off."""
 FOLDER = "encoder"
+PREFIX_FILE = "prefix.txt"
+_E5, _E5_PREFIX = re.compile(r"(multilingual-)?e5-(?!.*instruct)", re.IGNORECASE), "query: "
+"""By their cards, a text that is to be classified starts with this."""
 _POOLINGS = ("mean", "first")
 
 CUT = "\0"
@@ -85,6 +89,8 @@ class Encoder:
     backbone: keras.Model
     cache_name: str | None = None
     """Set only while training on frozen weights: a loaded model stores nothing of its input."""
+    prefix: str = ""
+    """Goes before each text."""
 
     @property
     def width(self) -> int:
@@ -109,7 +115,7 @@ class Encoder:
     def _parts(self, text: str) -> list[str]:
         import regex
 
-        text = text.encode(errors="replace").decode()
+        text = (self.prefix + text).encode(errors="replace").decode()
         for pattern, replacement in cutting_rules(self.tokenizer):
             text = regex.sub(pattern, replacement, text)
         return text.split(CUT)
@@ -126,16 +132,16 @@ class Encoder:
         return [piece for piece in pieces if piece.isalpha()][:count]
 
     def static_vectors(self, words: list[str]) -> Vectors:
-        """Each word, encoded alone."""
+        """Each word, encoded alone: a prefix would outweigh it."""
         every = list(dict.fromkeys(words))
-        return Vectors(every, self.pooled(every))
+        return Vectors(every, replace(self, prefix="").pooled(every))
 
     def _vectors(self, texts: Sequence[str], *, pooled: bool) -> list[np.ndarray]:
         """For each text, a row for each token, or else for each pooling: both come of one pass."""
         if not self.cache_name:
             return self._compute(texts, pooled)
         path = cache_folder("encodings") / f"{fingerprint(self.cache_name, pooled, CHUNK)}.sqlite"
-        keys = [fingerprint(text) for text in texts]
+        keys = [fingerprint(self.prefix + text) for text in texts]
         with closing(sqlite3.connect(path, timeout=600)) as cache:
             cache.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, data BLOB)")
 
@@ -168,10 +174,14 @@ class Encoder:
     def save(self, folder: Path) -> None:
         self.backbone.save_to_preset(str(folder / FOLDER))
         self.tokenizer.save_to_preset(str(folder / FOLDER))
+        if self.prefix:
+            (folder / PREFIX_FILE).write_text(self.prefix, encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Encoder":
-        return _from_preset(str(folder / FOLDER))
+        path = folder / PREFIX_FILE
+        prefix = path.read_text(encoding="utf-8") if path.exists() else ""
+        return replace(_from_preset(str(folder / FOLDER)), prefix=prefix)
 
 
 def _from_preset(preset: str, **options: Any) -> Encoder:
@@ -203,7 +213,7 @@ def fetch_encoder(source: str, **options: Any) -> Encoder:
     if getattr(encoder.tokenizer, "lowercase", False):
         # An uncased BERT has no word with an accent, but keras-hub would leave them on.
         encoder.tokenizer.strip_accents = True
-    return encoder
+    return replace(encoder, prefix=_E5_PREFIX) if _E5.match(Path(name).name) else encoder
 
 
 @lru_cache(maxsize=1)

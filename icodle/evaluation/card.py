@@ -1,5 +1,7 @@
 """README.md of a model folder. It holds no training text and no absolute path."""
 
+from collections.abc import Sequence
+
 from icodle.data.dataset import Dataset
 from icodle.evaluation.metrics import Evaluation
 from icodle.evaluation.origin import describe
@@ -69,7 +71,11 @@ path. Where `{SAVED_MODEL}/` is absent, `icodle export --model .` makes a copy t
 
 
 def model_card(
-    model: Model, evaluations: dict[str, Evaluation], dataset: Dataset, unused: int
+    model: Model,
+    evaluations: dict[str, Evaluation],
+    dataset: Dataset,
+    unused: int,
+    caveats: Sequence[str] = (),
 ) -> str:
     manifest = model.manifest
     return _CARD.format(
@@ -78,9 +84,9 @@ def model_card(
         unit=_UNITS[manifest.unit],
         labels=_labels(model).markdown(),
         none="A text may have no label." if manifest.has_none else "Every text gets a label.",
-        left_out=left_out(dataset, unused),
+        left_out=markdown_text(left_out(dataset, unused)),
         counts=class_counts(dataset).markdown(),
-        results=model_results(evaluations, data_caveats(dataset)).markdown(),
+        results=model_results(evaluations, [*caveats, *data_caveats(dataset)]).markdown(),
         classes=class_table(evaluations["test"]).markdown(),
         serving=_SERVING if manifest.kind in NETWORK_KINDS else "",
         risk=_MARKS_RISK if model.marks_risk else _IGNORES_RISK,

@@ -15,7 +15,7 @@ from icodle.evaluation.report import model_report
 from icodle.files import write_json
 from icodle.inference.model import Model
 from icodle.output.folder import Output
-from icodle.progress import note
+from icodle.progress import note, recorded_caveats
 
 METRICS = "metrics.json"
 
@@ -25,10 +25,12 @@ def evaluate_source(
 ) -> dict[str, dict[str, Any]]:
     """Write metrics.json and report.html, and return the metrics."""
     check_folder(output, [METRICS, REPORT], quotes_text=show_text)
-    rows, notes = _test_rows(model, source, columns)
+    with recorded_caveats() as skipped:
+        rows, notes = _test_rows(model, source, columns)
     caveats = [seen] if (seen := seen_before(model, source, rows)) else []
     for each in notes + caveats:
         note(each)
+    notes += skipped
     evaluation = evaluate(model, rows)
     metrics = {"test": measure(evaluation)}
     texts = [row.text for row in rows] if show_text else None

@@ -35,7 +35,8 @@ def left_out(dataset: Dataset, unused: int) -> str:
         "Rows left out for sharing a group or text with dev or test": dataset.withheld,
         "Long training rows left out for want of a span": unused,
     }
-    return " ".join(f"{which}: {count:,}." for which, count in counts.items() if count)
+    counted = (f"{which}: {count:,}." for which, count in counts.items() if count)
+    return " ".join([*dataset.skipped, *counted])
 
 
 @styled

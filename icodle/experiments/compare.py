@@ -6,6 +6,7 @@ from icodle.errors import IcodleError
 from icodle.evaluation.destination import REPORT, check_folder, destination
 from icodle.experiments.comparison.combinations import combinations
 from icodle.experiments.plan import Plan
+from icodle.experiments.unused import note_unused
 from icodle.progress import working
 
 RUNS = "runs"
@@ -25,6 +26,7 @@ def compare(
     output = destination(out, "compare", name, [plan.folder / name])
     folder = output.folder
     rows = combinations(plan)
+    note_unused([row.first for row in rows if not row.reference])
     check_folder(output, FILES, quotes_text=show_text)
 
     from icodle.experiments.comparison.leaderboards import rank

@@ -13,19 +13,21 @@ from icodle import progress
 from icodle.data.dataset import Dataset, load_dataset
 from icodle.data.labels import NONE, main_class
 from icodle.errors import IcodleError
+from icodle.experiments.inheritance import model_folder
 from icodle.experiments.model_types import fitter
 from icodle.experiments.schema import Experiment
 from icodle.experiments.teachers import taught_task, with_earlier_labels
 from icodle.imports import heavy_imports
-from icodle.inference.folder import load
-from icodle.inference.manifest import Calibration, FirstStage, Manifest, Thresholds
-from icodle.inference.model import Model
+from icodle.inference.folder import load, read_manifest
+from icodle.inference.manifest import Calibration, ColumnNames, FirstStage, Manifest, Thresholds
+from icodle.inference.model import FAST, Model
 from icodle.inference.reader import Reader, bundled_reader
 from icodle.networks import ARCHITECTURES
 from icodle.scoring import RISK
 from icodle.training.calibration import calibrate, choose_thresholds
 from icodle.training.examples import Examples, make_examples
 from icodle.training.fitted import Fitted, Task
+from icodle.training.rehearsal import can_recalibrate, continues
 from icodle.training.reuse import per_dataset
 from icodle.training.settings import ThresholdSettings
 
@@ -133,10 +135,15 @@ def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted, reader:
         unit=_unit(experiment, task.dataset),  # type: ignore[arg-type]
         risk=risk,  # type: ignore[arg-type]
         text=experiment.text.model_dump(),
+        columns=ColumnNames(
+            **experiment.data.model_dump(include=set(ColumnNames.__struct_fields__))
+        ),
         data=task.dataset.hashes,
     )
     model = Model(manifest, fitted.scorer, reader=reader)
-    calibration, thresholds = _calibrated(model, task.dev, experiment.thresholds)
+    calibration, thresholds = _calibrated(
+        model, task.dev, experiment.thresholds, _kept_thresholds(experiment, task)
+    )
     if experiment.model.type == "majority" and not experiment.thresholds.flag:
         # A threshold that is chosen for F1 would flag every text, however common "none" is.
         ((commonest, _),) = Counter(map(main_class, task.dataset.train)).most_common(1)
@@ -149,12 +156,27 @@ def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted, reader:
     return replace(model, manifest=manifest)
 
 
+def _kept_thresholds(experiment: Experiment, task: Task) -> Thresholds | None:
+    """Those of the base model, where they are likely to be better than any from the dev rows."""
+    if not experiment.start_from or can_recalibrate(task.dev):
+        return None
+    base = read_manifest(model_folder(experiment.start_from))
+    if not continues(base, task.dataset.labels):
+        return None
+    alone = base.first_stage if experiment.start_from == FAST else None
+    return (alone or base).thresholds
+
+
 def _calibrated(
-    model: Model, dev: Examples, given: ThresholdSettings
+    model: Model, dev: Examples, given: ThresholdSettings, kept: Thresholds | None = None
 ) -> tuple[Calibration, Thresholds]:
     logits = model.logits(dev.texts)
     calibration, _ = calibrate(logits, dev)
     chosen = given.model_dump(exclude_none=True)
+    if kept:
+        # Fine-tuning has built the base's calibration into the network.
+        calibration = Calibration(risk=calibration.risk)
+        chosen = {"flag": kept.flag, "label": kept.label, "familiarity": kept.familiarity} | chosen
     if model.manifest.risk == "detector" and given.risk:
         chosen["detector"] = chosen.pop("risk")
     return calibration, structs.replace(choose_thresholds(logits, dev, calibration), **chosen)

@@ -26,21 +26,23 @@ def with_earlier_labels(experiment: Experiment, dataset: Dataset) -> Dataset:
     teacher = experiment.distillation.teacher if experiment.distillation else None
     taught_by = teacher["start_from"] if isinstance(teacher, dict) else teacher
     for source in filter(None, (experiment.start_from, taught_by)):
-        dataset = _with_labels_of(model_folder(source), dataset)
+        dataset = _with_labels_of(model_folder(source), dataset, source == experiment.start_from)
     return dataset
 
 
-def _with_labels_of(folder: Path, dataset: Dataset) -> Dataset:
-    """In that model's order. Data with a few of its forms keeps the others."""
-    known, own = read_manifest(folder).labels, set(dataset.labels.names)
-    if own == set(known) or (dataset.labels.are_forms and own < set(known)):
-        return _relabelled(dataset, known)
+def _with_labels_of(folder: Path, dataset: Dataset, is_base: bool) -> Dataset:
+    """In that model's order. Data with a few of its forms keeps the others, and a base's "none"."""
+    manifest, labels = read_manifest(folder), dataset.labels
+    known, own = manifest.labels, set(labels.names)
+    if own == set(known) or (labels.are_forms and own < set(known)):
+        has_none = labels.has_none or (is_base and labels.are_forms and manifest.has_none)
+        return _relabelled(dataset, LabelSet(known, has_none))
     return dataset
 
 
 @per_dataset
-def _relabelled(dataset: Dataset, names: tuple[str, ...]) -> Dataset:
-    return replace(dataset, labels=replace(dataset.labels, names=names))
+def _relabelled(dataset: Dataset, labels: LabelSet) -> Dataset:
+    return replace(dataset, labels=labels)
 
 
 def taught_task(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from icodle.errors import IcodleError
 from icodle.experiments.plan import read_plan, write_experiment
+from icodle.experiments.unused import note_unused
 from icodle.files import STAGING, write_json
 from icodle.inference import manifest
 from icodle.output.folder import Output
@@ -34,7 +35,9 @@ def train(
 
     `changes` are `KEY=VALUE` assignments, as for `--set`.
     """
-    settings = read_plan(experiment, changes).experiment
+    plan = read_plan(experiment, changes)
+    note_unused([plan])
+    settings = plan.experiment
     folder = Path(out or Path("saved_models", settings.name))
     check_destination(folder, overwrite)
 
@@ -84,19 +87,27 @@ def copy_experiment(source: Path, new: Path, home: Path) -> None:
 def write_folder(result: "Run", folder: Path, *, overwrite: bool = False) -> None:
     """The model with its settings, metrics, report and card. This reads the test split."""
     from icodle.evaluation.card import model_card
+    from icodle.evaluation.fine_tuning import before_and_after
     from icodle.evaluation.metrics import evaluate, measure
     from icodle.evaluation.report import model_report
+    from icodle.inference.folder import load
     from icodle.training.export import save_model
 
     model, dataset = result.model, result.dataset
     evaluations = {part: evaluate(model, dataset.parts[part]) for part in ("test", "dev")}
     metrics = {part: measure(evaluation) for part, evaluation in evaluations.items()}
+    caveats: list[str] = []
+    if result.experiment.start_from:
+        before, caveats = before_and_after(load(result.experiment.start_from), model, dataset)
+        evaluations |= before
     with new_model_folder(folder, overwrite) as new:
         save_model(model, new)
         write_experiment(result.experiment, new / EXPERIMENT, home=folder)
         write_json(new / "metrics.json", metrics)
         model = replace(model, folder=new)
-        report = model_report(model, evaluations, dataset, result.fitted, result.unused)
+        report = model_report(
+            model, evaluations, dataset, result.fitted, result.unused, caveats=caveats
+        )
         (new / "report.html").write_text(report, encoding="utf-8")
-        card = model_card(model, evaluations, dataset, result.unused)
+        card = model_card(model, evaluations, dataset, result.unused, caveats)
         (new / "README.md").write_text(card, encoding="utf-8")

@@ -14,12 +14,17 @@ CANDIDATE = 0.25
 
 class Analysis(TextVerdict):
     def to_dict(self) -> dict[str, Any]:
-        return msgspec.to_builtins(self)
+        return msgspec.to_builtins(self, enc_hook=_plain_id)
 
     def _repr_html_(self) -> str:
         from icodle.reports.highlight import notebook
 
         return notebook(self)
+
+
+def _plain_id(id: object) -> object:
+    """Ids are the caller's, and often come from a NumPy array or a DataFrame."""
+    return id.item() if isinstance(id, np.number | np.bool_) else str(id)
 
 
 def verdict_fields(outputs: dict[str, np.ndarray], labels: tuple[str, ...]) -> list[list]:

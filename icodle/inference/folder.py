@@ -45,7 +45,7 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
     try:
         scorer: Scorer = kind.load(path)
         has_own = f"{reader.FOLDER}/{reader.FILE}" in manifest.files
-        reads = reader.Reader(path / reader.FOLDER) if has_own else reader.bundled_reader()
+        reads = reader.Reader.load(path) if has_own else reader.bundled_reader()
         labels = scorer.logits(["a"])[:, WHICH].shape[1]
     except (IcodleError, MemoryError):
         raise

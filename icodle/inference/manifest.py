@@ -47,6 +47,15 @@ class FirstStage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     thresholds: Thresholds
 
 
+class ColumnNames(msgspec.Struct, frozen=True):
+    """What the `data:` section called the training columns, and its words for "none"."""
+
+    text: str | None = None
+    labels: tuple[str, ...] = ()
+    group: str | None = None
+    none: tuple[str, ...] = ()
+
+
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
     name: str
@@ -60,6 +69,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     thresholds: Thresholds = Thresholds()
     first_stage: FirstStage | None = None
     text: dict[str, Any] = {}
+    columns: ColumnNames = ColumnNames()
     data: dict[str, str] = {}
     versions: dict[str, str] = {}
     files: dict[str, str] = {}

@@ -1,10 +1,11 @@
 """A trained model of any kind."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec import structs
@@ -18,6 +19,7 @@ from icodle.inference import explanations
 from icodle.inference.analysis import Analysis, verdict_fields
 from icodle.inference.manifest import Manifest
 from icodle.inference.onnx import OnnxScorer
+from icodle.inference.pickling import pack, unpack
 from icodle.inference.reader import Reader, Reading, bundled_reader
 from icodle.inference.verdicts import Outputs, judge, scores_sentences, verdicts
 from icodle.judgements import Sentence, Word
@@ -39,6 +41,16 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<icodle.Model {self.manifest.name!r}: {', '.join(self.labels)}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the model's files, so it needs no folder."""
+        state = {each.name: getattr(self, each.name) for each in fields(self)}
+        reader = None if self.reader is bundled_reader() else pack(self.reader)
+        return state | {"scorer": pack(self.scorer), "reader": reader}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        reader = unpack(state["reader"]) if state["reader"] else bundled_reader()
+        vars(self).update(state, scorer=unpack(state["scorer"]), reader=reader)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -128,8 +140,8 @@ class Model:
                 )
         bounds = pairwise([0, *np.cumsum(counts).tolist()])
         parts = [sentences[first:last] if pieces[first] else [] for first, last in bounds]
-        fields = verdict_fields(self._texts(reading, outputs), self.labels)
-        return list(map(Analysis, *fields, ids, parts))
+        whole = verdict_fields(self._texts(reading, outputs), self.labels)
+        return list(map(Analysis, *whole, ids, parts))
 
 
 def _checked(texts: Iterable[str]) -> list[str]:

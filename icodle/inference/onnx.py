@@ -4,7 +4,6 @@ import os
 import shutil
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -60,9 +59,6 @@ class OnnxScorer:
         if second_stage:
             self.doubt = stages.Doubt.load(folder / stages.FOLDER)
             self._second = open_session(folder / stages.FOLDER)
-
-    def __reduce__(self) -> tuple:
-        return partial(OnnxScorer, second_stage=bool(self.doubt)), (self.folder,)
 
     def logits(self, texts: Sequence[str]) -> np.ndarray:
         # Tokenising holds the interpreter's lock, which would stall the threads, so it goes first.

@@ -105,9 +105,6 @@ class Reader:
         self.limits = msgspec.json.decode((folder / FILE).read_bytes(), type=Limits)
         self._session = open_session(folder)
 
-    def __reduce__(self) -> tuple:
-        return Reader, (self.folder,)
-
     def read(self, texts: Sequence[str]) -> Reading:
         """There must be at least one text."""
         joined, places = clean(chunks.join(texts, GAP))
@@ -127,6 +124,10 @@ class Reader:
 
     def save(self, folder: Path) -> None:
         shutil.copytree(self.folder, folder / FOLDER)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Reader":
+        return cls(folder / FOLDER)
 
     def _outputs(self, ids: np.ndarray, shapes: np.ndarray) -> np.ndarray:
         def run(start: int) -> np.ndarray:

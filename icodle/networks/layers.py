@@ -9,7 +9,8 @@ from keras import ops
 from icodle.embeddings.backend import ON_TENSORFLOW
 from icodle.networks.pooling import FAR_BELOW
 from icodle.scoring import NO_WORDS
-from icodle.text.vocabulary import RESERVED, UNKNOWN_WORD, Vocabulary, is_word
+from icodle.text.hashing import is_short_word, is_word
+from icodle.text.vocabulary import RESERVED, UNKNOWN_WORD, Vocabulary
 
 TABLE = "word_table"
 
@@ -134,7 +135,9 @@ def word_counts(vocabulary: Vocabulary) -> np.ndarray:
 
     Words of up to three letters count half, since many of them are words in other languages too.
     """
-    known = np.array([bool(is_word(w)) * (1 if len(w) > 3 else 0.5) for w in vocabulary.words])
+    known = np.array(
+        [bool(is_word(w)) * (0.5 if is_short_word(w) else 1) for w in vocabulary.words]
+    )
     known[: len(RESERVED)] = 0
     every = known + (np.arange(len(known)) == UNKNOWN_WORD)
     return np.column_stack([known, every]).astype(np.float32)

@@ -66,16 +66,23 @@ def taught(
     temperature: float,
 ) -> Examples:
     """The texts with the teacher's targets. The labelled ones, which come first, add their own."""
-    soft = logits / temperature
-    targets = np.hstack([expit(soft[:, :2]), softmax(np, soft[:, 2:])])
-    weights = np.ones((len(texts), 3), np.float32) * labelled.weights.any(axis=0)
-    weights[:, WHICH_WEIGHT] = expit(logits[:, ANY]).clip(_LEAST_WHICH_WEIGHT)
+    targets, weights = soft_examples(logits, labelled.weights.any(axis=0), temperature)
     own = slice(len(labelled))
     weights[own] += labelled.weights
     shares = labelled.weights / weights[own].clip(1e-9)
     by_column = shares[:, np.arange(targets.shape[1]).clip(max=WHICH_WEIGHT)]
     targets[own] += by_column * (labelled.targets - targets[own])
     return Examples(texts, writers, targets, weights, labelled.unused)
+
+
+def soft_examples(
+    logits: np.ndarray, known: np.ndarray, temperature: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Targets and weights from calibrated logits. `known` says which of the three are learnt."""
+    soft = logits / temperature
+    weights = np.ones((len(logits), 3), np.float32) * known
+    weights[:, WHICH_WEIGHT] = expit(logits[:, ANY]).clip(_LEAST_WHICH_WEIGHT)
+    return np.hstack([expit(soft[:, :2]), softmax(np, soft[:, 2:])]), weights
 
 
 def _with_unpunctuated(examples: Examples, share: float) -> Examples:
@@ -109,14 +116,14 @@ def _scores(texts: list[str], teacher: Callable[[], Model], key: str) -> np.ndar
     waiting = list(new)
     for start in progress.track(range(0, len(waiting), _BLOCK), "Teacher"):
         block = waiting[start : start + _BLOCK]
-        logits = _calibrated(teacher(), [new[each] for each in block]).astype(np.float16)
+        logits = calibrated_logits(teacher(), [new[each] for each in block]).astype(np.float16)
         with staged(folder / f"{fingerprint(block)}.npz") as path:
             np.savez(path, hashes=block, logits=logits)
         known.update(zip(block, logits, strict=True))
     return np.array([known[each] for each in hashes], np.float32)
 
 
-def _calibrated(teacher: Model, texts: list[str]) -> np.ndarray:
+def calibrated_logits(teacher: Model, texts: list[str]) -> np.ndarray:
     logits, calibration = teacher.logits(texts), teacher.manifest.calibration
     present = calibration.score.log_odds(logits[:, ANY])
     return np.column_stack(

@@ -4,23 +4,28 @@ import errno
 import os
 import subprocess
 import sys
+from importlib import import_module
 from importlib.metadata import distributions
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from icodle import stages
+from icodle import progress, stages
 from icodle.errors import IcodleError
 from icodle.files import checksums, write_json
 from icodle.imports import heavy_imports
 from icodle.inference import manifest as manifests
 from icodle.inference import onnx
-from icodle.inference.folder import load
+from icodle.inference.folder import load, read_manifest
 from icodle.inference.model import Model
 from icodle.inference.reader import bundled_reader
 
 SAVED_MODEL = "1"
 NETWORK_KINDS = ("words", "encoder")
+_NO_TEXT_OPS = (
+    "An encoder's SavedModel needs tensorflow-text, which is not installed, and which Windows "
+    "lacks. Run `icodle export` where it is installed."
+)
 _LIBRARIES = ("icodle", "keras", "tensorflow", "onnxruntime", "numpy", "scikit-learn")
 
 
@@ -42,10 +47,25 @@ def save_model(model: Model, folder: Path, *, saved_model: bool = True) -> None:
         ),
     )
     if saved_model and kind in NETWORK_KINDS:
-        add_saved_model(folder)
+        if _lacks_text_ops(kind):
+            progress.note(f"The model is saved with no SavedModel. {_NO_TEXT_OPS}")
+        else:
+            add_saved_model(folder)
+
+
+def _lacks_text_ops(kind: str) -> bool:
+    if kind == "encoder":
+        try:
+            with heavy_imports():
+                import_module("tensorflow_text")
+        except ImportError:
+            return True
+    return False
 
 
 def add_saved_model(folder: Path) -> None:
+    if _lacks_text_ops(read_manifest(folder).kind):
+        raise IcodleError(_NO_TEXT_OPS)
     _on_tensorflow("saved_model", folder)
 
 

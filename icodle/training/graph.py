@@ -27,7 +27,7 @@ class Logits(tf.Module):
         self.ids: Callable[[tf.Tensor], tf.RaggedTensor] = (
             WordIds(scorer.table.vocabulary)
             if isinstance(scorer, WordScorer)
-            else PieceIds(scorer.encoder.tokenizer)
+            else PieceIds(scorer.encoder)
         )
         second = scorer.second if isinstance(scorer, WordScorer) else None
         self.second = second and GraphNetwork(second.network)

@@ -25,6 +25,7 @@ from icodle.text.sequences import Sequences
 from icodle.text.vocabulary import Vocabulary
 from icodle.training import fitting
 from icodle.training.fitted import Epoch, Fitted, Task
+from icodle.training.rehearsal import with_rehearsal
 from icodle.training.reuse import per_dataset
 from icodle.training.second_stage import train_further
 from icodle.training.tables import word_table
@@ -54,6 +55,7 @@ def fine_tune(task: Task, base: Model) -> Fitted:
     """Go on from a trained word network, with its vocabulary and architecture."""
     assert base.folder and isinstance(base.scorer, OnnxScorer)
     fitting.start(task.seed)
+    task = with_rehearsal(task, base)
     manifest, start = base.manifest, WordScorer.load(base.folder)
     head = Head.new(task.model, start.table.matrix.shape[1], task.labels)
     *body, kernel, bias = start.head.network.get_weights()

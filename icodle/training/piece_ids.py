@@ -6,13 +6,14 @@ from typing import Any
 
 import tensorflow as tf
 
-from icodle.embeddings.encoder import CHUNK, CUT, cutting_rules, has_byte_pairs
+from icodle.embeddings.encoder import CHUNK, CUT, Encoder, cutting_rules, has_byte_pairs
 
 
 class PieceIds(tf.Module):
     """The graph's twin of `Encoder.encode`."""
 
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, encoder: Encoder) -> None:
+        tokenizer, self.prefix = encoder.tokenizer, encoder.prefix
         self.start, self.end = tokenizer.start_token_id, tokenizer.end_token_id
         self.cut = lambda texts: _cut(texts, cutting_rules(tokenizer))
         # The public method wraps this one, and would pin its ops to the CPU.
@@ -20,7 +21,7 @@ class PieceIds(tf.Module):
         self.tokenize = _BytePairs(tokenizer) if has_byte_pairs(tokenizer) else unpinned
 
     def __call__(self, texts: tf.Tensor) -> tf.RaggedTensor:
-        parts = self.cut(texts)
+        parts = self.cut(self.prefix + texts)
         distinct, positions = tf.unique(parts.values)
         pieces = parts.with_values(tf.gather(self.tokenize(distinct), positions)).merge_dims(1, 2)
         ids = tf.concat([pieces, tf.fill([tf.size(texts), 1], self.end)], axis=1)

@@ -4,7 +4,14 @@ from string import ascii_lowercase
 
 import tensorflow as tf
 
-from icodle.text.hashing import MARK_PREFIX, MODULUS, WEIGHTS, WORD_PREFIX
+from icodle.text.hashing import (
+    MARK_PREFIX,
+    MODULUS,
+    SHORT_LETTERS,
+    SHORT_PREFIX,
+    WEIGHTS,
+    WORD_PREFIX,
+)
 from icodle.text.rules import WORD, TokenRules
 from icodle.text.vocabulary import UNKNOWN_MARK, UNKNOWN_WORD, Vocabulary
 
@@ -33,7 +40,8 @@ def _hashed(tokens: tf.Tensor) -> tf.Tensor:
     positions = tf.ragged.range(codes.row_lengths()) % len(WEIGHTS)
     terms = codes.values * tf.gather(tf.constant(WEIGHTS, tf.int64), positions.values) % MODULUS
     totals = tf.reduce_sum(codes.with_values(terms), axis=1) % MODULUS
-    return tf.where(_is_word(tokens), WORD_PREFIX, MARK_PREFIX) + tf.strings.as_string(totals)
+    prefixes = tf.where(codes.row_lengths() <= SHORT_LETTERS, SHORT_PREFIX, WORD_PREFIX)
+    return tf.where(_is_word(tokens), prefixes, MARK_PREFIX) + tf.strings.as_string(totals)
 
 
 class WordIds(tf.Module):

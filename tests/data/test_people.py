@@ -9,6 +9,7 @@ from icodle.data.people import join_posts, read_histories, split_posts
 from icodle.data.settings import Columns, DataSettings
 from icodle.data.sources import read_source
 from icodle.errors import IcodleError
+from icodle.evaluation.overview import left_out
 
 
 def people(path, text=None):
@@ -158,3 +159,9 @@ def test_erisk_threads_give_only_the_persons_own_posts(tmp_path, layout):
     (tmp_path / "shuffled_ground_truth_labels.txt").write_text("s1\t1\n")
     assert people(tmp_path) == {"s1": (["a", "T\nb"], ("positive",))}
     assert [name for name, _ in read_histories(tmp_path / "all_combined/s1.json")] == ["s1"]
+
+
+def test_people_with_no_posts_are_counted_for_the_report(erisk):
+    (erisk / "risk_golden_truth.txt").write_text("s1 1\ns2 0\ns3 1\n")
+    data = DataSettings(**dict.fromkeys(["train", "dev", "test"], str(erisk)))
+    assert "who have no posts: 1." in left_out(load_dataset(data), 0)

@@ -1,6 +1,8 @@
 """BERT-style encoders under the other models, with the real MiniLM."""
 
 import os
+import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +14,7 @@ from small_models import ROWS, TEXTS, settings
 import icodle
 from icodle.errors import IcodleError
 from icodle.experiments.plan import read_plan, write_experiment
-from icodle.training.export import save_model
+from icodle.training.export import add_saved_model, save_model
 
 MINILM = "hf:sentence-transformers/all-MiniLM-L6-v2"
 ODD = [
@@ -81,7 +83,7 @@ def test_a_saved_graph_gives_the_same_ids_and_chunks_as_python(name, request, tm
     from icodle.training.piece_ids import PieceIds
 
     encoder = request.getfixturevalue(name)
-    module = PieceIds(encoder.tokenizer)
+    module = PieceIds(encoder)
     module.ids = tf.function(module.__call__, [tf.TensorSpec([None], tf.string)], autograph=False)
     tf.saved_model.save(module, str(tmp_path))
     loaded = tf.saved_model.load(str(tmp_path))
@@ -122,3 +124,32 @@ def test_a_static_table_needs_no_encoder_afterwards(tiny_encoder, fit):
     model = fit(settings(embedding=embedding, training={"epochs": 1})).model
     assert model.manifest.kind == "words"
     assert model.scorer.table.matrix.shape[1] == 32
+
+
+def test_an_e5_encoder_reads_its_prefix_first_unless_it_was_stored_without(tiny_encoder, tmp_path):
+    import tensorflow as tf
+
+    from icodle.embeddings.encoder import Encoder, fetch_encoder
+    from icodle.training.piece_ids import PieceIds
+
+    copy = shutil.copytree(tiny_encoder.removeprefix("hf:"), tmp_path / "e5-tiny")
+    plain, texts = fetch_encoder(tiny_encoder), ["the bus came", ""]
+    fetch_encoder(f"hf:{copy}").save(tmp_path)
+    loaded = Encoder.load(tmp_path)
+    expected = [ids.tolist() for ids in plain.encode([f"query: {text}" for text in texts])]
+    assert [ids.tolist() for ids in loaded.encode(texts)] == expected
+    assert PieceIds(loaded)(tf.constant(texts)).to_list() == expected
+    (tmp_path / "prefix.txt").unlink()
+    assert Encoder.load(tmp_path).encode([""]).lengths == [2]
+
+
+def test_without_tensorflow_text_only_the_saved_model_is_missing(
+    trained, tmp_path, monkeypatch, capsys
+):
+    model = trained("transformer")[0].model
+    monkeypatch.setitem(sys.modules, "tensorflow_text", None)
+    save_model(model, tmp_path)
+    assert "no SavedModel" in capsys.readouterr().err and not (tmp_path / "1").exists()
+    assert icodle.load(tmp_path).labels == model.labels
+    with pytest.raises(IcodleError, match="needs tensorflow-text"):
+        add_saved_model(tmp_path)

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from icodle.experiments.plan import Plan
 from icodle.experiments.search_settings import Range
+from icodle.experiments.unused import note_unused
 
 Space = dict[str, list[Any] | Range]
 """By dotted key, in the order of the search."""
@@ -35,9 +36,13 @@ def read_space(plan: Plan) -> Space:
     space = {key: _dimension(plan, key, values) for key, values in written.items()}
     first = {key: values_of(each)[0] for key, each in space.items()}
     lines = {key: plan.lines[f"tune.{key}"] for key in space if f"tune.{key}" in plan.lines}
-    for key, each in space.items():
-        for value in values_of(each):
-            _ = replace(plan.vary(first | {key: value}), lines=lines).experiment
+    plans = [
+        replace(plan.vary(first | {key: value}), lines=lines)
+        for key, each in space.items()
+        for value in values_of(each)
+    ]
+    _ = [each.experiment for each in plans]
+    note_unused(plans or [plan])
     if experiment.search.method == "hyperband":
         if "training.epochs" in space:
             raise plan.error("tune.training.epochs", "Hyperband sets the epochs. Remove this line.")
