@@ -9,8 +9,9 @@ from icodle.data.documents import read_documents, read_passages
 from icodle.embeddings.cbow import train_cbow
 from icodle.embeddings.vectors import Vectors
 from icodle.errors import IcodleError
+from icodle.text.hashing import is_word
 from icodle.text.rules import token_rules
-from icodle.text.vocabulary import is_word, shared_terms
+from icodle.text.vocabulary import shared_terms
 
 
 @dataclass(frozen=True)

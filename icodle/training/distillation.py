@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from icodle import progress
@@ -76,11 +77,11 @@ def taught(
 
 
 def soft_examples(
-    logits: np.ndarray, known: np.ndarray, temperature: float
+    logits: np.ndarray, known: ArrayLike, temperature: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """Targets and weights from calibrated logits. `known` says which of the three are learnt."""
     soft = logits / temperature
-    weights = np.ones((len(logits), 3), np.float32) * known
+    weights = np.ones((len(logits), 3), np.float32) * np.asarray(known)
     weights[:, WHICH_WEIGHT] = expit(logits[:, ANY]).clip(_LEAST_WHICH_WEIGHT)
     return np.hstack([expit(soft[:, :2]), softmax(np, soft[:, 2:])]), weights
 
@@ -107,7 +108,8 @@ def _unlabelled(sources: Sequence[str], unit: str) -> Iterator[tuple[str, Writer
 
 def _scores(texts: list[str], teacher: Callable[[], Model], key: str) -> np.ndarray:
     """Calibrated logits, cached by each text's hash so that a run that stops or changes goes on."""
-    folder, known = cache_folder("scores") / key, {}
+    folder = cache_folder("scores") / key
+    known: dict[str, np.ndarray] = {}
     for path in folder.glob("*.npz"):
         with np.load(path) as stored:
             known.update(zip(stored["hashes"].tolist(), stored["logits"], strict=True))

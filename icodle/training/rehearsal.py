@@ -37,7 +37,7 @@ def with_rehearsal(task: Task, base: Model) -> Task:
     texts = [text for text in random.Random(0).sample(texts, REHEARSED) if plain(text) not in given]
     if not texts:
         return task
-    known = np.array([labels.has_none, base.manifest.risk == "own", True])
+    known = [labels.has_none, base.manifest.risk == "own", True]
     targets, weights = soft_examples(calibrated_logits(base, texts), known, temperature=1)
     # Balanced together with the new rows, the base's scores would shift.
     own = task.train.balanced(task.training.balance)
@@ -51,7 +51,7 @@ def with_rehearsal(task: Task, base: Model) -> Task:
 
 
 def can_recalibrate(dev: Examples) -> bool:
-    labelled = np.count_nonzero(dev.weights[:, WHICH_WEIGHT])
+    labelled = int(np.count_nonzero(dev.weights[:, WHICH_WEIGHT]))
     unlabelled = len(dev) - labelled if dev.weights[:, ANY].any() else LEAST_DEV
     return min(labelled, unlabelled) >= LEAST_DEV
 
