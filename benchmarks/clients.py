@@ -44,7 +44,7 @@ def saved_model(texts: Iterator[str], folder: str) -> None:
         classify(batch)
 
 
-def http(texts: Iterator[str], address: str, most_texts: str, most_characters: str) -> None:
+def http(texts: Iterator[str], address: str, max_texts: str, max_characters: str) -> None:
     """Each request is as full as the limits allow. Replies are read, but not parsed."""
     connection = HTTPConnection(address)
 
@@ -57,7 +57,7 @@ def http(texts: Iterator[str], address: str, most_texts: str, most_characters: s
             print(reply.decode(), file=sys.stderr)
             sys.exit(REFUSED if response.status == 413 else 1)
 
-    batch, size, limits = [], 0, (int(most_texts), int(most_characters))
+    batch, size, limits = [], 0, (int(max_texts), int(max_characters))
     for text in texts:
         if batch and (len(batch) == limits[0] or size + len(text) > limits[1]):
             post(batch)

@@ -40,7 +40,7 @@ def serve_plain() -> None:
     from django.urls import path
 
     from icodle.files import BUNDLED
-    from icodle.networks.scorers import WordScorer
+    from icodle.models.words.scorer import WordScorer
 
     scorer = WordScorer.load(BUNDLED)
 

@@ -35,9 +35,9 @@ def make_plan(options: argparse.Namespace) -> Plan:
 
 
 def our_trials(options: argparse.Namespace) -> None:
-    from icodle.experiments.executors import open_executor
     from icodle.experiments.tuning.space import read_space
     from icodle.experiments.tuning.tune import run_trials
+    from icodle.experiments.workers import open_executor
 
     plan = make_plan(options)
     with open_executor(None, 1) as executor:

@@ -10,11 +10,11 @@ import keras
 import numpy as np
 from keras import layers
 
-from icodle.networks.cnn import CnnSettings
-from icodle.networks.lstm import LstmSettings
+from icodle.models.words.cnn import CnnSettings
+from icodle.models.words.lstm import LstmSettings
 
 LENGTH = 100
-MOST_WORDS = 20_000
+MAX_WORDS = 20_000
 
 
 def build(
@@ -34,7 +34,7 @@ def build(
         vectorize, network = build("cnn", texts, classes=3)
         network.fit(vectorize(texts), numbers)
     """
-    vectorize = layers.TextVectorization(MOST_WORDS, output_sequence_length=LENGTH)
+    vectorize = layers.TextVectorization(MAX_WORDS, output_sequence_length=LENGTH)
     vectorize.adapt(list(texts))
     words = vectorize.get_vocabulary()
     width = len(next(iter(table.values()))) if table else width

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import tensorflow as tf
 
-MOST_BYTES = 1_000_000
+MAX_BYTES = 1_000_000
 
 
 def make_server(folder: str, port: int) -> ThreadingHTTPServer:
@@ -22,8 +22,8 @@ def make_server(folder: str, port: int) -> ThreadingHTTPServer:
         def do_POST(self) -> None:
             try:
                 size = int(self.headers.get("Content-Length", 0))
-                if not 0 <= size <= MOST_BYTES:
-                    return self.reply(413, {"error": f"Send at most {MOST_BYTES:,} bytes."})
+                if not 0 <= size <= MAX_BYTES:
+                    return self.reply(413, {"error": f"Send at most {MAX_BYTES:,} bytes."})
                 texts = json.loads(self.rfile.read(size))["texts"]
             except (ValueError, KeyError, TypeError, RecursionError):
                 texts = None

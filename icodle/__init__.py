@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from icodle.estimator import TextClassifier
     from icodle.experiments.train import train
     from icodle.inference.analysis import Analysis
-    from icodle.inference.folder import load
     from icodle.inference.model import Model
+    from icodle.models.loading import load
 
 __all__ = ["Analysis", "IcodleError", "Model", "TextClassifier", "load", "train"]
 
@@ -20,7 +20,7 @@ _HOMES = {
     "IcodleError": "errors",
     "Model": "inference.model",
     "TextClassifier": "estimator",
-    "load": "inference.folder",
+    "load": "models.loading",
     "train": "experiments.train",
 }
 

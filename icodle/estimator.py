@@ -20,9 +20,9 @@ from icodle.errors import IcodleError
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import run
 from icodle.experiments.unused import note_unused
-from icodle.inference.folder import load
+from icodle.export.folder import save_model
 from icodle.inference.model import Model
-from icodle.training.export import save_model
+from icodle.models.loading import load
 
 _NEVER = -1
 """The column of zeros in `predict_proba`."""

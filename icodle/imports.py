@@ -1,9 +1,12 @@
-"""Importing TensorFlow without its messages, and in three quarters of the time."""
+"""Importing late: TensorFlow without its messages, and in three quarters of the time."""
 
 import gc
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
+from importlib import import_module
+from typing import Any
 
 _STDERR = 2
 
@@ -20,3 +23,10 @@ def heavy_imports() -> Iterator[None]:
             after.callback(gc.enable)
             gc.disable()
         yield
+
+
+def resolve(reference: str) -> Any:
+    """What "module:name" refers to."""
+    module, name = reference.split(":")
+    with nullcontext() if module in sys.modules else heavy_imports():
+        return getattr(import_module(module), name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -16,9 +16,6 @@ NO_WORDS = -1.0
 
 
 class Scorer(Protocol):
-    kind: ClassVar[str]
-    """Names the loader for what `save` writes."""
-
     def logits(self, texts: Sequence[str]) -> np.ndarray:
         """(texts, 2 + labels + 1)."""
 

@@ -32,6 +32,27 @@ class ModelSettings(Settings):
     type: str
     defaults: ClassVar[dict[str, Any]] = {}
     """Settings of other sections that this type changes, by dotted key."""
+    has_epochs: ClassVar[bool] = True
+    """Without, it reads nothing of `training:` but `balance`."""
+    uses_seed: ClassVar[bool] = True
+    can_learn_risk: ClassVar[bool] = False
+
+    @property
+    def can_be_quantized(self) -> bool:
+        return False
+
+    @property
+    def fine_tunes_encoder(self) -> bool:
+        return False
+
+    @property
+    def reads_embedding(self) -> bool:
+        return True
+
+    @property
+    def uses_bundled_model(self) -> bool:
+        """For features or pseudo-labels."""
+        return False
 
 
 def split_source(source: str) -> tuple[str, str]:

@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from icodle.experiments.model_types import MODEL_TYPES
 from icodle.experiments.schema import Experiment
+from icodle.models.registry import model_types
 from icodle.training.settings import DistillationSettings, ReaderSettings, SecondStageSettings
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^( *)```(\w*)\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
 RUNNERS = {"sh": ["bash", "-eo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 SECTIONS = {
@@ -69,7 +69,7 @@ def documented():
 
 
 @pytest.mark.parametrize(
-    ("name", "section"), ({"top": Experiment} | SECTIONS | MODEL_TYPES).items()
+    ("name", "section"), ({"top": Experiment} | SECTIONS | model_types()).items()
 )
 def test_the_reference_has_every_key_with_its_default(name, section):
     cells = documented()[name]

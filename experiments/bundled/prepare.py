@@ -17,7 +17,7 @@ from pathlib import Path
 
 import icodle
 from icodle.data.documents import Passage, read_passages
-from icodle.data.duplicates import plain
+from icodle.data.duplicates import duplicate_key
 
 HERE = Path(__file__).parent
 SOURCES = (
@@ -46,7 +46,7 @@ def write(path: Path, rows: Iterable[dict]) -> None:
 
 def sentences(path: Path) -> set[str]:
     return {
-        plain(entry["text"][each["start"] : each["end"]])
+        duplicate_key(entry["text"][each["start"] : each["end"]])
         for entry in read(path)
         for each in entry["sentences"]
     }
@@ -60,7 +60,7 @@ def unlabelled(data: Path, passages: list[Passage]) -> list[dict]:
     found = []
     analyses = icodle.load().analyze_many(passage.text for passage in passages)
     for passage, analysis in zip(passages, analyses, strict=True):
-        keys = [plain(each.text) for each in analysis.sentences]
+        keys = [duplicate_key(each.text) for each in analysis.sentences]
         for key, each in zip(keys, analysis.sentences, strict=True):
             if key not in seen and 3 <= len(key.split()) <= 45 and telling.isdisjoint(keys):
                 seen.add(key)

@@ -32,9 +32,9 @@ def analyze(
     scheduler: Scheduler = None,
 ) -> None:
     """Mark the sentences that may hold a distortion, or another model's labels."""
+    from icodle.cli.formats import WRITERS, write_html
     from icodle.data.folders import list_tables
-    from icodle.inference.folder import load
-    from icodle.inference.formats import WRITERS, write_html
+    from icodle.models.loading import load
 
     loaded = load(model)
     unit, write = loaded.manifest.unit, WRITERS[format]
@@ -55,7 +55,7 @@ def _documents(
 ) -> Iterable[tuple[str, str]]:
     from icodle.data.documents import read_documents
     from icodle.data.folders import read_folder
-    from icodle.data.tables import MOST_CHARACTERS
+    from icodle.data.tables import MAX_CHARACTERS
     from icodle.decoding import as_text
     from icodle.inference.columns import remembered
 
@@ -75,9 +75,9 @@ def _documents(
         raise IcodleError('Give a file, - for standard input, or --text "...".')
     if column:
         raise IcodleError("Standard input is read as one text. For --column, give a file.")
-    most_bytes = 4 * MOST_CHARACTERS
-    if len(piped := sys.stdin.buffer.read(most_bytes + 1)) > most_bytes:
+    max_bytes = 4 * MAX_CHARACTERS
+    if len(piped := sys.stdin.buffer.read(max_bytes + 1)) > max_bytes:
         raise IcodleError(
-            f"standard input: the limit is {MOST_CHARACTERS:,} characters. Give a file instead."
+            f"standard input: the limit is {MAX_CHARACTERS:,} characters. Give a file instead."
         )
     return [("1", as_text(io.BytesIO(piped), "standard input").read())]

@@ -96,7 +96,7 @@ def label(
 ) -> None:
     """Label the texts that a model is confident of, and write a sheet for checking a sample."""
     from icodle.data.documents import read_passages
-    from icodle.inference.folder import load
+    from icodle.models.loading import load
     from icodle.output.columns import aligned
     from icodle.output.folder import Output
     from icodle.progress import note, track

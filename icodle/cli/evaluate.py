@@ -25,7 +25,7 @@ def evaluate(
     from icodle.evaluation.held_out import evaluate_source
     from icodle.evaluation.summaries import results_table
     from icodle.inference.columns import remembered
-    from icodle.inference.folder import load
+    from icodle.models.loading import load
 
     loaded = load(model)
     trained = remembered(loaded.manifest.columns, Path(file))

@@ -15,13 +15,14 @@ def export(model: ModelFolder = None, out: Out = None, overwrite: Overwrite = Fa
         copy_experiment,
         new_model_folder,
     )
+    from icodle.export.folder import add_saved_model
     from icodle.files import write_json
-    from icodle.inference.folder import load
     from icodle.inference.manifest import FILE, FORMAT_VERSION
-    from icodle.training.export import NETWORK_KINDS, add_saved_model
+    from icodle.models.loading import load
+    from icodle.models.registry import family_of
 
     loaded = load(model)
-    if loaded.manifest.kind not in NETWORK_KINDS:
+    if not family_of(loaded.manifest.kind).exporters:
         raise IcodleError(f"{model}: only a CNN, an LSTM or a transformer has a SavedModel.")
     folder = out or Path("saved_models", Path(loaded.manifest.name).name)
     check_destination(folder, overwrite)

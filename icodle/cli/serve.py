@@ -28,7 +28,7 @@ def serve(
     ] = None,
 ) -> None:
     """Start the journal page and the HTTP API."""
-    from icodle.inference.folder import load
+    from icodle.models.loading import load
     from icodle.progress import note
     from icodle.reports.wording import SUPPORT_NOTICE
     from icodle.web.server import create_server

@@ -44,7 +44,7 @@ def trends(
 ) -> None:
     """Report how often each label appears, by person, group and time: in results/trends-FILE."""
     from icodle.inference.columns import remembered
-    from icodle.inference.folder import load
+    from icodle.models.loading import load
     from icodle.trends.metadata import Request
     from icodle.trends.run import trends_output, write_trends
     from icodle.trends.tables import overall

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from icodle.data.dataset import PARTS, left_out, make_dataset, read_parts
-from icodle.data.duplicates import clusters, near_duplicates, plain
+from icodle.data.duplicates import clusters, duplicate_key, near_duplicates
 from icodle.data.labels import LabelSet, find_labels, main_class, spell_labels
 from icodle.data.leaks import cite, find_leaks
 from icodle.data.rows import Row
 from icodle.data.settings import DataSettings
 from icodle.output.columns import aligned
-from icodle.text.sentences import MOST_WORDS, is_short
+from icodle.text.sentences import MAX_WORDS, is_short
 
 FEW_ROWS = 10
 
@@ -78,7 +78,7 @@ def _lengths(labels: LabelSet, rows: Sequence[Row]) -> Iterator[str]:
     unusable = [row.id for row in rows if row.labels and not row.span and not is_short(row.text)]
     if labels.are_forms and unusable:
         yield (
-            f"Over {MOST_WORDS} words with no span: {len(unusable):,} ({cite(unusable)}). "
+            f"Over {MAX_WORDS} words with no span: {len(unusable):,} ({cite(unusable)}). "
             "A sentence model cannot learn from these."
         )
 
@@ -87,8 +87,10 @@ def _duplicates(rows: Sequence[Row]) -> Iterator[str]:
     texts = [row.text for row in rows]
     alike = _sets(rows, clusters(len(rows), near_duplicates(texts)).tolist())
     findings = {
-        "Sets of duplicates": _sets(rows, map(plain, texts)),
-        "Sets of near-duplicates": [s for s in alike if len({plain(row.text) for row in s}) > 1],
+        "Sets of duplicates": _sets(rows, map(duplicate_key, texts)),
+        "Sets of near-duplicates": [
+            s for s in alike if len({duplicate_key(row.text) for row in s}) > 1
+        ],
         "Sets with conflicting labels": [s for s in alike if len(set(map(main_class, s))) > 1],
     }
     for name, sets in findings.items():

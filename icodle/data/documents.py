@@ -12,7 +12,7 @@ from icodle.data.columns import (
     WRITER_COLUMNS,
 )
 from icodle.data.tables import (
-    MOST_CHARACTERS,
+    MAX_CHARACTERS,
     Record,
     cell_text,
     column_key,
@@ -30,7 +30,7 @@ from icodle.errors import IcodleError
 
 PROSE = (".txt", ".md", ".markdown", ".text")
 PIECE_CHARACTERS = 200_000
-"""A text file past MOST_CHARACTERS is read in pieces of at most this length."""
+"""A text file past MAX_CHARACTERS is read in pieces of at most this length."""
 
 Document = tuple[str, str]
 """An id and a text."""
@@ -131,8 +131,8 @@ def read_passages(path: Path, column: str | None = None) -> Iterator[Passage]:
 def _read_prose(path: Path) -> Iterator[Document]:
     """One document, or else pieces that are named for the offset at which each starts."""
     with open_text(path) as file:
-        rest = file.read(MOST_CHARACTERS + 1)
-        if len(rest) <= MOST_CHARACTERS:
+        rest = file.read(MAX_CHARACTERS + 1)
+        if len(rest) <= MAX_CHARACTERS:
             yield path.name, rest
             return
         offset = 0

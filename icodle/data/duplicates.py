@@ -15,14 +15,14 @@ _BANDS, _HASHES_PER_BAND = 12, 3
 _WORD = re.compile(r"\w+")
 
 
-def plain(text: str) -> str:
+def duplicate_key(text: str) -> str:
     """A text without its case, punctuation and spacing."""
     text = normalize("NFKC", text)
     return " ".join(_WORD.findall(text.lower().replace("'", "").replace("’", ""))) or text.strip()
 
 
 def _shingles(text: str) -> list[int]:
-    words = plain(text).split() or [""]
+    words = duplicate_key(text).split() or [""]
     return [
         crc32(term.encode(errors="replace")) for term in (*words, *map(" ".join, pairwise(words)))
     ]

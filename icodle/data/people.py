@@ -13,7 +13,7 @@ from icodle.data.documents import Document, is_prose, read_documents, read_texts
 from icodle.data.erisk import Writing
 from icodle.data.rows import Row, read_rows
 from icodle.data.settings import Columns
-from icodle.data.tables import MOST_CHARACTERS, cell_text, column_key, find_column, writer_key
+from icodle.data.tables import MAX_CHARACTERS, cell_text, column_key, find_column, writer_key
 from icodle.errors import IcodleError
 
 SEPARATOR = "\u2029"
@@ -99,10 +99,10 @@ def _histories(posts: Sequence[Writing]) -> Iterator[tuple[list[int], str]]:
     for positions in people.values():
         positions.sort(key=when.__getitem__)
         history = join_posts(posts[position].text for position in positions)
-        if len(history) > MOST_CHARACTERS:
+        if len(history) > MAX_CHARACTERS:
             raise IcodleError(
                 f"{posts[positions[0]].place}: this person's posts have over "
-                f"{MOST_CHARACTERS:,} characters, which is the limit. Leave some out."
+                f"{MAX_CHARACTERS:,} characters, which is the limit. Leave some out."
             )
         yield positions, history
 

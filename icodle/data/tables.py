@@ -23,7 +23,7 @@ from icodle.data.unpacking_trial import read_sheets
 from icodle.decoding import open_text
 from icodle.errors import IcodleError
 
-MOST_CHARACTERS = 5_000_000
+MAX_CHARACTERS = 5_000_000
 """The longest text, or row of a table, that icodle reads."""
 MAX_COLUMNS = 20_000
 MAX_JSON_CHARACTERS = 200_000_000
@@ -35,8 +35,8 @@ _HEAD_ROWS = 40
 _JSON_START = re.compile(r'(\[\s*)?\{\s*"')
 _TOTALS = re.compile(r"(?i)((?:grand |sub-?)?totals?|sum):?\s*\d[\d\s.,%]*")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f"
-_TOO_LONG = f"over {MOST_CHARACTERS:,} characters, which is the limit. Split it into several rows."
-csv.field_size_limit(MOST_CHARACTERS)
+_TOO_LONG = f"over {MAX_CHARACTERS:,} characters, which is the limit. Split it into several rows."
+csv.field_size_limit(MAX_CHARACTERS)
 
 
 class Record(NamedTuple):
@@ -138,8 +138,8 @@ def no_text_column(place: object, found: Iterable[object], wanted: Collection[st
 def read_lines(path: Path, file: IO[str]) -> Iterator[str]:
     """The lines from the top. One that is too long is refused before it is read whole."""
     file.seek(0)
-    for number, line in enumerate(iter(partial(file.readline, MOST_CHARACTERS + 1), ""), 1):
-        if len(line) > MOST_CHARACTERS:
+    for number, line in enumerate(iter(partial(file.readline, MAX_CHARACTERS + 1), ""), 1):
+        if len(line) > MAX_CHARACTERS:
             raise IcodleError(f"{path}, line {number}: this line is {_TOO_LONG}")
         # Files that were joined end to end each bring their byte-order mark.
         yield line.removeprefix("\ufeff")
@@ -236,7 +236,7 @@ def _split_rows(path: Path, file: IO[str], separator: str, quoted: bool) -> Iter
     def lines() -> Iterator[str]:
         nonlocal size
         for line in read_lines(path, file):
-            if (size := size + len(line)) > MOST_CHARACTERS:
+            if (size := size + len(line)) > MAX_CHARACTERS:
                 raise IcodleError(
                     f"{path}, line {done + 1}: a quotation mark is not closed, or else this row "
                     f"is {_TOO_LONG}"

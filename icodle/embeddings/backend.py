@@ -11,6 +11,8 @@ from icodle.text.sequences import Sequences
 ON_TENSORFLOW = keras.backend.backend() == "tensorflow"
 COMPILES_EACH_SHAPE = keras.backend.backend() == "jax"
 BATCH_TOKENS = 32_768 if COMPILES_EACH_SHAPE else 2_048
+TABLE = "word_table"
+"""The name of a weight that the optimizer updates a row at a time."""
 
 
 def padded_width(length: int) -> int:

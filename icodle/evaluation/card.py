@@ -7,10 +7,11 @@ from icodle.evaluation.metrics import Evaluation
 from icodle.evaluation.origin import describe
 from icodle.evaluation.overview import class_counts, left_out
 from icodle.evaluation.summaries import class_table, data_caveats, model_results
+from icodle.export.folder import SAVED_MODEL
 from icodle.forms import FORMS, are_forms
 from icodle.inference.model import Model
+from icodle.models.registry import family_of
 from icodle.reports.tables import Table, markdown_text
-from icodle.training.export import NETWORK_KINDS, SAVED_MODEL
 
 _UNITS = {
     "sentence": "It judges a short text whole, and a long one sentence by sentence.",
@@ -88,7 +89,7 @@ def model_card(
         counts=class_counts(dataset).markdown(),
         results=model_results(evaluations, [*caveats, *data_caveats(dataset)]).markdown(),
         classes=class_table(evaluations["test"]).markdown(),
-        serving=_SERVING if manifest.kind in NETWORK_KINDS else "",
+        serving=_SERVING if family_of(manifest.kind).exporters else "",
         risk=_MARKS_RISK if model.marks_risk else _IGNORES_RISK,
     )
 

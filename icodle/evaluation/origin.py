@@ -13,16 +13,11 @@ from icodle.data.rows import Row
 from icodle.data.settings import DataSettings
 from icodle.data.tables import read_table
 from icodle.errors import IcodleError
-from icodle.files import BUNDLED
-from icodle.inference.folder import read_manifest
+from icodle.inference.folder import model_folder, read_manifest
 from icodle.inference.manifest import Manifest
 from icodle.inference.model import Model
+from icodle.models.registry import family_of
 
-_KINDS = {
-    "words": "A neural network over word vectors",
-    "encoder": "A neural network over a BERT-style encoder",
-    "baseline": "A scikit-learn classifier",
-}
 _PUBLISHED = {"PatternReframe": "marked patterns", "Therapist Q&A": "patient question"}
 """Data sets that a card may name, and the column that each is known by."""
 _OVERESTIMATED = "so these results flatter it. They are no test of it on new text."
@@ -45,7 +40,7 @@ class _Experiment(msgspec.Struct):
 def describe(model: Model) -> str:
     """Its type and its training data, in a sentence."""
     experiment = _experiment(model.folder)
-    kind = _KINDS.get(model.manifest.kind, "A text classifier")
+    kind = family_of(model.manifest.kind).card_text
     kind += f" of type {experiment.model.type}" if experiment.model.type else ""
     sources = ", ".join(sources_of(model.manifest, "train"))
     start = f', starting from "{Path(experiment.start_from).name}"' if experiment.start_from else ""
@@ -62,7 +57,7 @@ def seen_before(model: Model, source: str, rows: Sequence[Row]) -> str | None:
     """A caveat, if the model or the one that it started from has met these rows of the source."""
     lineage = {"The model": (model.manifest, model.folder)}
     if model.folder and (start := _experiment(model.folder).start_from):
-        base = BUNDLED if start == "bundled" else model.folder / start
+        base = model.folder / model_folder(start)
         with suppress(IcodleError):  # It need not have come along with this one.
             lineage["The model that it started from"] = read_manifest(base), base
     overlaps = (

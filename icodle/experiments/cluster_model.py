@@ -12,8 +12,9 @@ from icodle.errors import IcodleError
 from icodle.experiments.cluster import Cluster, connect, path_on_worker
 from icodle.experiments.executors import Failure
 from icodle.inference.analysis import Analysis
-from icodle.inference.folder import load, read_manifest
+from icodle.inference.folder import read_manifest
 from icodle.inference.model import Model, text_batches
+from icodle.models.loading import load
 
 
 @lru_cache(maxsize=1)

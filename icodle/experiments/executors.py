@@ -1,14 +1,12 @@
-"""Running many plans: in local processes, or on a Dask cluster."""
+"""Running many plans at once, and doing so in local processes."""
 
 import os
 import signal
 import threading
 import time
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
@@ -124,18 +122,3 @@ def _exit_with_parent(parent: int) -> None:
     # Ctrl-C reaches the whole process group, and the parent alone should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
-
-
-@contextmanager
-def open_executor(scheduler: str | None, workers: int) -> Iterator[Executor]:
-    """The workers of the Dask scheduler at this address, or else `workers` local processes."""
-    if scheduler:
-        from icodle.experiments.cluster import connect
-
-        with connect(scheduler) as cluster:
-            yield cluster
-    else:
-        with closing(LocalExecutor(workers)) as executor, warnings.catch_warnings():
-            # Between runs, loky renews a worker that has grown by 300 MB. That does no harm.
-            warnings.filterwarnings("ignore", "A worker was restarted")
-            yield executor

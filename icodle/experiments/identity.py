@@ -2,17 +2,15 @@
 
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-from icodle.baselines.settings import BASELINES
 from icodle.data.dataset import Dataset
 from icodle.experiments.inputs import each_source
 from icodle.experiments.schema import Experiment
-from icodle.files import BUNDLED, fingerprint, sha256
+from icodle.files import fingerprint, sha256
 from icodle.inference import manifest
+from icodle.inference.folder import model_folder
 
-_DETERMINISTIC = ("logistic", "naive_bayes", "majority")
 _LIBRARIES = ("icodle", "keras", "scikit-learn")
 
 
@@ -21,17 +19,11 @@ def run_key(experiment: Experiment, dataset: Dataset) -> str:
     settings = _effective(experiment)
     unread = ("data.",) if "embedding" in settings else ("data.", "embedding.")
     sources = list(each_source(experiment, without=unread))
-    if _uses_bundled(experiment, dataset):
+    uses_detector = dataset.labels.are_forms and experiment.risk == "bundled"
+    if uses_detector or experiment.model.uses_bundled_model:
         sources.append("bundled")
     states = [_state(source) for source in sources]
     return fingerprint(settings, dataset.hashes, states, _versions())
-
-
-def _uses_bundled(experiment: Experiment, dataset: Dataset) -> bool:
-    """As a risk detector, as a feature of a post, or for a history's pseudo-labels."""
-    model = experiment.model
-    scores_posts = getattr(model, "distortions", False) or getattr(model, "distortion_weight", 0)
-    return bool(scores_posts) or (dataset.labels.are_forms and experiment.risk == "bundled")
 
 
 def _effective(experiment: Experiment) -> dict[str, Any]:
@@ -40,21 +32,19 @@ def _effective(experiment: Experiment) -> dict[str, Any]:
     ignored: dict[str, Any] = {"data": {"train", "dev", "test"}}
     ignored |= dict.fromkeys(["name", "compare", "tune"], True)
     settings = experiment.model_dump(mode="json", exclude=ignored)
-    if type(experiment.model) in BASELINES and not (
-        experiment.distillation or experiment.start_from
-    ):
+    if not (experiment.model.has_epochs or experiment.distillation or experiment.start_from):
         settings["training"] = experiment.training.balance
         del settings["embedding"]["trainable"]
-        if experiment.model.features != "pooled":
+        if not experiment.model.reads_embedding:
             del settings["embedding"]
-        if experiment.model.type in _DETERMINISTIC:
+        if not experiment.model.uses_seed:
             del settings["seed"]
     return settings
 
 
 def _state(source: str) -> object:
     """What changes when a file or folder does. Vector files are too large to hash each time."""
-    path = BUNDLED if source in ("bundled", "fast") else Path(source.removeprefix("hf:"))
+    path = model_folder(source.removeprefix("hf:"))
     if (path / manifest.FILE).is_file():
         return sha256(path / manifest.FILE)
     # A parent is a file where the source is a member of a zip.

@@ -10,7 +10,7 @@ from ruamel.yaml.composer import Composer
 
 from icodle.errors import IcodleError
 
-MOST_VALUES = 100_000
+MAX_VALUES = 100_000
 # Pages on the web indent with no-break spaces, which YAML would take as part of a key.
 _PASTED_SPACES = re.compile(r"(?:^|(?<=[:-]))[ \xa0]+", re.MULTILINE)
 _HINTS = {
@@ -31,7 +31,7 @@ class _CountingComposer(Composer):
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         self.count += 1
-        if self.count > MOST_VALUES:
+        if self.count > MAX_VALUES:
             raise _TooManyValues
         return super().compose_node(parent, index)
 
@@ -44,13 +44,13 @@ def parse(text: str, place: str) -> tuple[Any, dict[str, int]]:
         if not (root := yaml.compose(_PASTED_SPACES.sub(lambda gap: " " * len(gap[0]), text))):
             return None, {}
         # Aliases of aliases can make a few lines stand for billions of values.
-        if any(islice(_nodes(root), MOST_VALUES, None)):
+        if any(islice(_nodes(root), MAX_VALUES, None)):
             raise _TooManyValues
         lines = _lines(root)
         return yaml.constructor.construct_document(root), lines
     except _TooManyValues:
         raise IcodleError(
-            f"{place}: with its aliases written out, this has over {MOST_VALUES:,} values. "
+            f"{place}: with its aliases written out, this has over {MAX_VALUES:,} values. "
             "Use fewer."
         ) from None
     except (YAMLError, AssertionError, LookupError, RecursionError, TypeError, ValueError) as error:
@@ -66,7 +66,7 @@ def _nodes(root: Any) -> Iterator[Any]:
     waiting = [root]
     for node in waiting:
         yield node
-        if node.id != "scalar" and len(waiting) <= MOST_VALUES:
+        if node.id != "scalar" and len(waiting) <= MAX_VALUES:
             waiting += node.value if node.id == "sequence" else chain(*node.value)
 
 

@@ -16,12 +16,13 @@ from icodle.data.tables import PARQUET, WORKBOOKS
 from icodle.decoding import open_text
 from icodle.errors import IcodleError, suggest
 from icodle.experiments.inheritance import ADJUSTABLE, UNUSED_EMBEDDING, inherited
-from icodle.experiments.model_types import DEFAULT_TYPE, MODEL_TYPES
 from icodle.experiments.parsing import parse
 from icodle.experiments.schema import Experiment
+from icodle.models.registry import DEFAULT_TYPE, model_types
 from icodle.settings import Source, split_source
 
-MOST_BYTES = 1_000_000
+MODEL_TYPES = model_types()
+MAX_BYTES = 1_000_000
 TEACHER = "distillation.teacher"
 TEACHER_KEYS = ("model", "embedding", "text", "training", "seed", "start_from")
 _TABLES = (*WORKBOOKS, *PARQUET, ".csv", ".tsv", ".jsonl")
@@ -218,8 +219,8 @@ def read_plan(path: str | os.PathLike[str], assignments: Iterable[str] = ()) -> 
             f"{path}: this is data, not an experiment. Give a .yaml file that holds the line: "
             f"data: {{train: {path.name}}}"
         )
-    if path.stat().st_size > MOST_BYTES:
-        raise IcodleError(f"{path}: an experiment file is at most {MOST_BYTES:,} bytes of YAML.")
+    if path.stat().st_size > MAX_BYTES:
+        raise IcodleError(f"{path}: an experiment file is at most {MAX_BYTES:,} bytes of YAML.")
     with open_text(path) as file:
         text = file.read()
     written, lines = parse(text, str(path))

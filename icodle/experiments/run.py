@@ -1,30 +1,31 @@
 """One run: from settings to a calibrated model. It never reads the test split's labels."""
 
 import time
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from functools import cache, partial
+from typing import TYPE_CHECKING, cast
 
 from msgspec import structs
 
 from icodle import progress
 from icodle.data.dataset import Dataset, load_dataset
-from icodle.data.labels import NONE, main_class
 from icodle.errors import IcodleError
-from icodle.experiments.inheritance import model_folder
-from icodle.experiments.model_types import fitter
+from icodle.experiments.identity import run_key
+from icodle.experiments.plan import teacher_plan
 from icodle.experiments.schema import Experiment
-from icodle.experiments.teachers import taught_task, with_earlier_labels
-from icodle.imports import heavy_imports
-from icodle.inference.folder import load, read_manifest
+from icodle.experiments.teachers import stored_teacher, with_earlier_labels
+from icodle.export.folder import save_model
+from icodle.files import cache_folder, fingerprint, staged
+from icodle.imports import heavy_imports, resolve
+from icodle.inference.folder import model_folder, read_manifest
 from icodle.inference.manifest import Calibration, ColumnNames, FirstStage, Manifest, Thresholds
 from icodle.inference.model import FAST, Model
 from icodle.inference.reader import Reader, bundled_reader
-from icodle.networks import ARCHITECTURES
+from icodle.models.loading import load
 from icodle.scoring import RISK
 from icodle.training.calibration import calibrate, choose_thresholds
+from icodle.training.distillation import distil
 from icodle.training.examples import Examples, make_examples
 from icodle.training.fitted import Fitted, Task
 from icodle.training.rehearsal import can_recalibrate, continues
@@ -32,7 +33,7 @@ from icodle.training.reuse import per_dataset
 from icodle.training.settings import ThresholdSettings
 
 if TYPE_CHECKING:
-    from icodle.networks.scorers import WordScorer
+    from icodle.models.words.scorer import WordScorer
 
 QUANTIZING_SAMPLE = 10_000
 
@@ -57,7 +58,8 @@ def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
     fit = _fitter(experiment)
     began = time.perf_counter()
     if experiment.distillation:
-        task = taught_task(experiment, task, _unit(experiment, dataset), run)
+        teacher, key = _teacher(experiment, dataset)
+        task = distil(task, experiment.distillation, _unit(experiment, dataset), teacher, key)
     if experiment.second_stage or experiment.reader:
         with heavy_imports():
             from icodle.experiments.stages import fit_stages
@@ -70,12 +72,34 @@ def run(experiment: Experiment, dataset: Dataset | None = None) -> Run:
     return Run(experiment, dataset, model, fitted, seconds, task.train.unused)
 
 
-def _fitter(experiment: Experiment) -> Callable[[Task], Fitted]:
-    fit = fitter(experiment.model)
-    if experiment.start_from:
-        from icodle.training.networks import fine_tune
+def _teacher(experiment: Experiment, dataset: Dataset) -> tuple[Callable[[], Model], str]:
+    """A function that gives the teacher, trained first if need be, and a key for its scores."""
+    assert experiment.distillation
+    if isinstance(source := experiment.distillation.teacher, str):
+        return stored_teacher(source, experiment, dataset.labels)
+    own = teacher_plan(experiment).experiment
+    # The files' hashes are not enough: a search's folds share them, and an estimator has none.
+    key = fingerprint(run_key(own, dataset), dataset.train, dataset.dev)
 
-        fit = partial(fine_tune, base=load(experiment.start_from))
+    @cache
+    def trained() -> Model:
+        folder = cache_folder("teachers") / key
+        if folder.exists():
+            return load(folder)
+        model = run(own, dataset).model
+        with staged(folder) as new:
+            save_model(model, new, saved_model=False)
+        return model
+
+    return trained, key
+
+
+def _fitter(experiment: Experiment) -> Callable[[Task], Fitted]:
+    family = experiment.family
+    fit = resolve(family.fit)
+    if experiment.start_from:
+        assert family.fine_tune
+        fit = partial(resolve(family.fine_tune), base=load(experiment.start_from))
     return partial(_quantized, fit) if experiment.quantize else fit
 
 
@@ -86,13 +110,12 @@ def _quantized(fit: Callable[[Task], Fitted], task: Task) -> Fitted:
 
 def make_task(experiment: Experiment, dataset: Dataset) -> Task:
     # Not in the schema: in a comparison's grid this fails one row, and the others still run.
-    network: Any = getattr(experiment.model, "encoder", experiment.model)
-    if network.type == "transformer" and not experiment.embedding.contextual:
+    if experiment.model.fine_tunes_encoder and not experiment.embedding.contextual:
         raise IcodleError("A transformer needs an encoder. Set embedding.source to hf:OWNER/NAME.")
     learns_risk = experiment.risk == "learn"
     weights = tuple(experiment.data.weights.items())
     train, dev = _examples(dataset, _unit(experiment, dataset), weights, learns_risk)
-    if learns_risk and type(experiment.model) not in ARCHITECTURES:
+    if learns_risk and not experiment.model.can_learn_risk:
         raise IcodleError("risk: learn needs a network. Remove it, or change model.type.")
     if learns_risk and not (train.targets[:, RISK].any() and dev.targets[:, RISK].any()):
         raise IcodleError('risk: learn needs train and dev rows that are true in a "risk" column.')
@@ -129,7 +152,7 @@ def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted, reader:
     risk = "own" if experiment.risk == "learn" else "detector" if labels.are_forms else "none"
     manifest = Manifest(
         name=experiment.name,
-        kind=fitted.scorer.kind,
+        kind=experiment.family.kind,
         labels=labels.names,
         has_none=labels.has_none,
         unit=_unit(experiment, task.dataset),  # type: ignore[arg-type]
@@ -144,10 +167,8 @@ def calibrated_model(experiment: Experiment, task: Task, fitted: Fitted, reader:
     calibration, thresholds = _calibrated(
         model, task.dev, experiment.thresholds, _kept_thresholds(experiment, task)
     )
-    if experiment.model.type == "majority" and not experiment.thresholds.flag:
-        # A threshold that is chosen for F1 would flag every text, however common "none" is.
-        ((commonest, _),) = Counter(map(main_class, task.dataset.train)).most_common(1)
-        thresholds = structs.replace(thresholds, flag=float(commonest == NONE), label=0.0)
+    if not experiment.thresholds.flag:
+        thresholds = structs.replace(thresholds, **fitted.thresholds)
     manifest = structs.replace(manifest, calibration=calibration, thresholds=thresholds)
     if experiment.second_stage:
         first = replace(model, scorer=replace(cast("WordScorer", fitted.scorer), second=None))

@@ -6,8 +6,8 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from icodle.data.settings import DataSettings
 from icodle.embeddings.settings import EmbeddingSettings
-from icodle.experiments.model_types import MODEL_TYPES
 from icodle.experiments.search_settings import SearchSettings
+from icodle.models.registry import Family, family_for, model_types
 from icodle.settings import OneOrMore, Settings, Source
 from icodle.text.settings import TextSettings
 from icodle.training.settings import (
@@ -21,7 +21,7 @@ from icodle.training.settings import (
 if TYPE_CHECKING:
     AnyModel = Any
 else:
-    AnyModel = Annotated[Union[*MODEL_TYPES.values()], Field(discriminator="type")]
+    AnyModel = Annotated[Union[*model_types().values()], Field(discriminator="type")]
 
 
 class Experiment(Settings):
@@ -58,12 +58,7 @@ class Experiment(Settings):
         model, embedding = info.data.get("model"), info.data.get("embedding")
         if not (quantize and model and embedding):
             return quantize
-        if (
-            model.type != "cnn"
-            or model.activation != "relu"
-            or model.levels
-            or embedding.contextual
-        ):
+        if not model.can_be_quantized or embedding.contextual:
             raise ValueError("needs a CNN over word vectors, with relu and no levels. Remove it")
         return True
 
@@ -73,11 +68,15 @@ class Experiment(Settings):
         model, embedding = info.data.get("model"), info.data.get("embedding")
         if not (section and model and embedding):
             return section
-        if model.type not in ("cnn", "lstm") or embedding.contextual:
+        if not family_for(model, embedding.contextual).has_stages:
             raise ValueError("needs a CNN or an LSTM over word vectors. Remove it")
         if info.field_name == "reader" and info.data.get("risk") != "learn":
             raise ValueError("needs risk: learn. Add that, or remove it")
         return section
+
+    @property
+    def family(self) -> Family:
+        return family_for(self.model, self.embedding.contextual)
 
     @property
     def search_folds(self) -> int | None:

@@ -16,14 +16,14 @@ import msgspec
 from icodle import progress
 from icodle.experiments.identity import run_key
 from icodle.experiments.schema import Experiment
+from icodle.export.folder import add_reader_onnx
 from icodle.files import cache_folder, fingerprint, staged, write_json
 from icodle.inference import reader
-from icodle.networks.scorers import WordScorer
-from icodle.networks.second_stage import SecondStage
-from icodle.training.export import add_reader_onnx
+from icodle.models.words.reader.fit import fit_reader
+from icodle.models.words.scorer import WordScorer
+from icodle.models.words.second_stage import SecondStage
+from icodle.models.words.second_stage_fit import doubt_of, fit_second_stage
 from icodle.training.fitted import Epoch, Fitted, Task
-from icodle.training.reader import fit_reader
-from icodle.training.second_stage import doubt_of, fit_second_stage
 from icodle.training.settings import ReaderSettings, SecondStageSettings, ThresholdSettings
 
 _REPORT = "fitted.json"
@@ -42,7 +42,7 @@ def fit_stages(
         fitted.scorer.save(folder)
         write_json(folder / _REPORT, replace(fitted, scorer=None))  # type: ignore[arg-type]
 
-    home = _kept("first stage", key, write_first)
+    home = _cached("first stage", key, write_first)
     scorer, reads = WordScorer.load(home), None
     if experiment.reader:
         reads = _reader(experiment.reader, scorer, task, key)
@@ -59,7 +59,7 @@ def _second_stage(
 ) -> SecondStage:
     doubt = doubt_of(first, task, settings)
     learnt = settings.model_dump(include={"source", "layers", "precision", "training"})
-    home = _kept(
+    home = _cached(
         "second stage",
         fingerprint(key, learnt),
         lambda new: fit_second_stage(first.table.vocabulary, task, settings, doubt).save(new),
@@ -79,11 +79,11 @@ def _reader(settings: ReaderSettings, first: WordScorer, task: Task, key: str) -
         write_json(folder / reader.FILE, reader.Limits(settings.end, settings.risk))
 
     learnt = settings.model_dump(exclude={"end", "risk"})
-    network = _kept("reader", fingerprint(key, learnt), write_network)
-    return reader.Reader(_kept("reader", fingerprint(key, settings), write_whole))
+    network = _cached("reader", fingerprint(key, learnt), write_network)
+    return reader.Reader(_cached("reader", fingerprint(key, settings), write_whole))
 
 
-def _kept(name: str, key: str, write: Callable[[Path], None]) -> Path:
+def _cached(name: str, key: str, write: Callable[[Path], None]) -> Path:
     folder = cache_folder("stages") / key
     if not folder.exists():
         progress.note(f"Making the {name}.")

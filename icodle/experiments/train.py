@@ -42,7 +42,7 @@ def train(
     check_destination(folder, overwrite)
 
     from icodle.experiments.run import run
-    from icodle.inference.folder import load
+    from icodle.models.loading import load
 
     result = run(settings)
     losses = [epoch.dev_loss for epoch in result.fitted.history]
@@ -90,8 +90,8 @@ def write_folder(result: "Run", folder: Path, *, overwrite: bool = False) -> Non
     from icodle.evaluation.fine_tuning import before_and_after
     from icodle.evaluation.metrics import evaluate, measure
     from icodle.evaluation.report import model_report
-    from icodle.inference.folder import load
-    from icodle.training.export import save_model
+    from icodle.export.folder import save_model
+    from icodle.models.loading import load
 
     model, dataset = result.model, result.dataset
     evaluations = {part: evaluate(model, dataset.parts[part]) for part in ("test", "dev")}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from icodle import progress
-from icodle.baselines.settings import BaselineSettings
 from icodle.embeddings.settings import EmbeddingSettings
 from icodle.experiments.plan import Plan
 from icodle.experiments.schema import Experiment
@@ -34,9 +33,8 @@ def _is_given(plan: Plan, key: str) -> bool:
 
 def _ignored(experiment: Experiment) -> Iterator[str]:
     model, embedding = experiment.model, experiment.embedding
-    is_baseline = isinstance(model, BaselineSettings)
-    pools = is_baseline and model.features == "pooled"
-    counts_terms = is_baseline and not pools
+    is_baseline, counts_terms = not model.has_epochs, not model.reads_embedding
+    pools = is_baseline and model.reads_embedding
     # Altered copies swap words for their neighbours in a word table, whatever the model.
     augments = bool(experiment.distillation and experiment.distillation.augmented)
 

@@ -1,1 +1,1 @@
-"""The model folder, Model and Analysis."""
+"""The model folder, the reader, Model and Analysis."""

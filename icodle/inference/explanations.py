@@ -9,10 +9,10 @@ from icodle.inference.manifest import Manifest
 from icodle.inference.verdicts import softmax
 from icodle.judgements import Word
 from icodle.scoring import ANY, WHICH
-from icodle.text.sentences import MOST_WORDS
+from icodle.text.sentences import MAX_WORDS
 
-MOST_SHOWN = 5
-LEAST_SHARE = 0.08
+MAX_SHOWN = 5
+MIN_SHARE = 0.08
 _WORD = re.compile(r"\w+(?:['’]\w+)*")
 
 
@@ -31,7 +31,7 @@ def explain(
         return np.log(which + 1e-30) + manifest.has_none * scored[:, ANY]
 
     # Removing each word of a long text in turn would take quadratic time.
-    passages = [words[start : start + MOST_WORDS] for start in range(0, len(words), MOST_WORDS)]
+    passages = [words[start : start + MAX_WORDS] for start in range(0, len(words), MAX_WORDS)]
     first, last = 0, len(text)
     if len(passages) > 1:
         words = passages[evidence([text[p[0][0] : p[-1][1]] for p in passages]).argmax()]
@@ -41,7 +41,7 @@ def explain(
     drops = np.maximum(found[0] - found[1:], 0)
     shares = drops / max(drops.sum(), 1e-9)
     shown = [
-        i for i in np.argsort(-shares)[:MOST_SHOWN] if shares[i] >= min(LEAST_SHARE, shares.max())
+        i for i in np.argsort(-shares)[:MAX_SHOWN] if shares[i] >= min(MIN_SHARE, shares.max())
     ]
     return [
         Word(

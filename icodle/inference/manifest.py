@@ -6,6 +6,8 @@ import msgspec
 from msgspec.structs import replace
 
 FILE = "icodle.json"
+SECOND_STAGE = "second"
+"""The folder of the files that the first stage does without."""
 FORMAT_VERSION = 2
 _FORMAT_1_NETWORK = "be32641b772f8f8d88de883639077c4bcbb20e2c89e5570b63b8673813af8d90"
 _FORMAT_1_RISK = 0.15

@@ -3,22 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import pairwise, tee
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from msgspec import structs
 
-from icodle import arrays, stages
-from icodle.data.tables import MOST_CHARACTERS
+from icodle import arrays
+from icodle.data.tables import MAX_CHARACTERS
 from icodle.data.texts import as_texts
 from icodle.errors import IcodleError
 from icodle.forms import are_forms
 from icodle.inference import explanations
 from icodle.inference.analysis import Analysis, verdict_fields
-from icodle.inference.manifest import Manifest
-from icodle.inference.onnx import OnnxScorer
+from icodle.inference.manifest import SECOND_STAGE, Manifest
 from icodle.inference.pickling import pack, unpack
 from icodle.inference.reader import Reader, Reading, bundled_reader
 from icodle.inference.verdicts import Outputs, judge, scores_sentences, verdicts
@@ -70,11 +69,10 @@ class Model:
 
     def first_stage(self) -> "Model":
         """A model of two stages without its second, which is far quicker and less often right."""
-        alone = self.manifest.first_stage
-        assert alone and isinstance(self.scorer, OnnxScorer)
-        files = {k: v for k, v in self.manifest.files.items() if not k.startswith(stages.FOLDER)}
+        alone, scorer = self.manifest.first_stage, cast(Any, self.scorer).first_stage()
+        assert alone
+        files = {k: v for k, v in self.manifest.files.items() if not k.startswith(SECOND_STAGE)}
         changes = structs.asdict(alone) | {"name": FAST, "first_stage": None, "files": files}
-        scorer = OnnxScorer(self.scorer.folder, second_stage=False)
         return replace(self, manifest=structs.replace(self.manifest, **changes), scorer=scorer)
 
     def logits(self, texts: Sequence[str]) -> np.ndarray:
@@ -149,9 +147,9 @@ def _checked(texts: Iterable[str]) -> list[str]:
     for kind in set(map(type, listed)):
         if not issubclass(kind, str):
             raise IcodleError(f"Expected each text to be a str, but one is a {kind.__name__}.")
-    if (longest := max(map(len, listed), default=0)) > MOST_CHARACTERS:
+    if (longest := max(map(len, listed), default=0)) > MAX_CHARACTERS:
         raise IcodleError(
-            f"A text has {longest:,} characters; the limit is {MOST_CHARACTERS:,}. Split it up."
+            f"A text has {longest:,} characters; the limit is {MAX_CHARACTERS:,}. Split it up."
         )
     return listed
 
@@ -170,3 +168,10 @@ def text_batches(documents: Iterable[str | tuple[str, str]]) -> Iterator[tuple[l
             ids, texts, size = [], [], 0
     if texts:
         yield ids, texts
+
+
+def with_texts(
+    model: Model, documents: Iterable[tuple[str, str]], explain: bool
+) -> Iterator[tuple[str, Analysis]]:
+    ours, theirs = tee(documents)
+    return zip((text for _, text in ours), model.analyze_many(theirs, explain=explain), strict=True)

@@ -70,11 +70,11 @@ def legend(axes: Axes, names: Sequence[str]) -> None:
     figure.legend(axes.lines[: len(names)], names, loc="outside lower center", ncols=columns)
 
 
-def short_label(label: str, most: int = 44) -> str:
+def short_label(label: str, max_length: int = 44) -> str:
     """A label's name, short enough to leave room for the plot. Names often differ at the end."""
     name = " ".join("".join(c if c.isprintable() else " " for c in display_name(label)).split())
-    start = most * 5 // 9
-    return name if len(name) <= most else f"{name[:start]}…{name[start + 1 - most :]}"
+    start = max_length * 5 // 9
+    return name if len(name) <= max_length else f"{name[:start]}…{name[start + 1 - max_length :]}"
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from icodle.text.chunks import continues
 from icodle.text.cleaning import PARAGRAPH
 
-MOST_WORDS = 64
+MAX_WORDS = 64
 """A sentence model learns from a row of up to this many words whole."""
 LONGEST_SENTENCE = 120
 """In chunks, which are mostly words and marks. A longer one is cut."""
@@ -51,7 +51,7 @@ class Sentences(NamedTuple):
 
 
 def is_short(text: str) -> bool:
-    return len(text) <= 2 * MOST_WORDS or len(text.split(None, MOST_WORDS)) <= MOST_WORDS
+    return len(text) <= 2 * MAX_WORDS or len(text.split(None, MAX_WORDS)) <= MAX_WORDS
 
 
 def describe(xp: Any, data: Any, starts: Any, ends: Any, counts: Any) -> Chunks:

@@ -25,8 +25,8 @@ FILE = "vocabulary.json"
 
 _BLOCK_CHARACTERS = 200_000
 """Few enough that their arrays stay in the processor's cache."""
-_MOST_REMEMBERED = 200_000
-_MOST_ENDS = 32
+_MAX_REMEMBERED = 200_000
+_MAX_ENDS = 32
 is_stretched = re.compile(r"([a-z])\1\1").search
 _REPEATS = re.compile(r"([a-z])\1+")
 
@@ -43,7 +43,7 @@ class Vocabulary:
         self.rules = rules
         self.words = list(dict.fromkeys([*RESERVED, *words]))
         self._ids = dict(zip(self.words, map(chr, count()), strict=False))
-        self._chunks = {END_OF_TEXT.encode() * n: chr(PADDING) * n for n in range(1, _MOST_ENDS)}
+        self._chunks = {END_OF_TEXT.encode() * n: chr(PADDING) * n for n in range(1, _MAX_ENDS)}
 
     def __len__(self) -> int:
         return len(self.words)
@@ -99,7 +99,7 @@ class Vocabulary:
         tokens = lines.replace("\n", f" {RESERVED[PADDING]} ").split()
         spelt = "".join([known(token) or self._unknown(token) for token in tokens])
         learnt = dict(zip(chunks, spelt.split(chr(PADDING)), strict=True))
-        if len(self._chunks) < _MOST_REMEMBERED:
+        if len(self._chunks) < _MAX_REMEMBERED:
             # Chunks with anything unknown in them, such as names and numbers, are not kept.
             self._chunks.update(
                 {chunk: ids for chunk, ids in learnt.items() if word not in ids and mark not in ids}

@@ -1,1 +1,1 @@
-"""Fitting, calibration, distillation and export."""
+"""What every family's fitting shares: examples, the loop, calibration and distillation."""

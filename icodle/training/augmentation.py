@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from icodle.text.sentences import MOST_WORDS
+from icodle.text.sentences import MAX_WORDS
 
 _NEIGHBOURS = 10
 _COMMON, _CANDIDATES = 80, 12_000
@@ -42,7 +42,7 @@ def augment(
     """`count` copies of texts drawn by weight, each altered in one or two ways."""
     rng = random.Random(seed)
     drawn = [
-        text.split()[:MOST_WORDS] for text in rng.choices(texts, weights, k=min(count, 300_000))
+        text.split()[:MAX_WORDS] for text in rng.choices(texts, weights, k=min(count, 300_000))
     ]
     places = defaultdict(list)
     for words in drawn:
@@ -83,6 +83,6 @@ def augment(
             [drop, swap, cross, clause, join], [1, 3, 4, 1, 1.5], k=rng.randint(1, 2)
         ):
             words = change(words) or words
-        copy = " ".join(words[:MOST_WORDS])
+        copy = " ".join(words[:MAX_WORDS])
         copies.append(re.sub(r"[.,!;'’]", "", copy.lower()) if rng.random() < 0.15 else copy)
     return copies

@@ -11,7 +11,7 @@ from icodle.training.examples import WHICH_WEIGHT, Examples
 
 RISK_RECALL = 0.95
 """The share of the dev data's risk sentences that the risk threshold lets through."""
-MOST_FAMILIARITY = 0.45
+MAX_FAMILIARITY = 0.45
 _PRIOR = 1.0
 """Pulls a calibration towards no change, which keeps it sane on a few dev rows."""
 
@@ -47,8 +47,10 @@ def calibrate(logits: np.ndarray, dev: Examples) -> tuple[Calibration, float]:
     which = logits[:, 2 : dev.targets.shape[1]]
     score, any_loss = _platt(logits[:, ANY], dev.targets[:, ANY], dev.weights[:, ANY])
     risk, risk_loss = _platt(logits[:, RISK], dev.targets[:, RISK], dev.weights[:, RISK])
-    heat, which_loss = _temperature(which, dev.targets[:, 2:], dev.weights[:, WHICH_WEIGHT])
-    return Calibration(score, risk, heat), float(any_loss + risk_loss + which_loss) / len(dev)
+    temperature, which_loss = _temperature(which, dev.targets[:, 2:], dev.weights[:, WHICH_WEIGHT])
+    return Calibration(score, risk, temperature), float(any_loss + risk_loss + which_loss) / len(
+        dev
+    )
 
 
 def choose_thresholds(logits: np.ndarray, dev: Examples, calibration: Calibration) -> Thresholds:
@@ -60,17 +62,17 @@ def choose_thresholds(logits: np.ndarray, dev: Examples, calibration: Calibratio
     familiarity = logits[logits[:, FAMILIARITY] >= 0, FAMILIARITY]
     return Thresholds(
         flag=_flag(scores, present) if has_none and present.any() else 0.5,
-        risk=_share(np.quantile(risks, 1 - RISK_RECALL), 0.5) if len(risks) else 0.5,
+        risk=_capped(np.quantile(risks, 1 - RISK_RECALL), 0.5) if len(risks) else 0.5,
         label=_unsure(which, dev.targets[present, 2:]) if has_none and present.any() else 0.0,
         # A model must not refuse the kind of text that it was made for.
-        familiarity=_share(0.8 * np.quantile(familiarity, 0.002), MOST_FAMILIARITY)
+        familiarity=_capped(0.8 * np.quantile(familiarity, 0.002), MAX_FAMILIARITY)
         if len(familiarity)
         else 0.0,
     )
 
 
-def _share(value: float, most: float) -> float:
-    return round(float(min(value, most)), 4)
+def _capped(value: float, maximum: float) -> float:
+    return round(float(min(value, maximum)), 4)
 
 
 def _flag(scores: np.ndarray, present: np.ndarray) -> float:
@@ -80,7 +82,7 @@ def _flag(scores: np.ndarray, present: np.ndarray) -> float:
     """
     found = np.cumsum(present[np.argsort(-scores)])
     f1 = 2 * found / (np.arange(1, len(found) + 1) + present.sum())
-    return _share(f1.max() / 2, 0.5)
+    return _capped(f1.max() / 2, 0.5)
 
 
 def _unsure(which: np.ndarray, targets: np.ndarray) -> float:
@@ -92,4 +94,4 @@ def _unsure(which: np.ndarray, targets: np.ndarray) -> float:
     chosen = targets[order, which[order].argmax(axis=1)]
     right = chosen >= targets[order].max(axis=1) / 2
     poor = np.flatnonzero(np.cumsum(right) < np.arange(1, len(order) + 1) / 3)
-    return _share(which[order[poor[-1]]].max(), 0.5) if len(poor) else 0.0
+    return _capped(which[order[poor[-1]]].max(), 0.5) if len(poor) else 0.0

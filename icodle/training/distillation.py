@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from icodle import progress
 from icodle.data.documents import read_passages
-from icodle.data.duplicates import plain
+from icodle.data.duplicates import duplicate_key
 from icodle.files import cache_folder, fingerprint, staged
 from icodle.inference.model import Model
 from icodle.inference.reader import split_sentences
@@ -27,7 +27,7 @@ from icodle.training.tables import word_table
 
 _BLOCK = 5_000
 _CERTAIN = 20.0
-_LEAST_WHICH_WEIGHT = 0.1
+_MIN_WHICH_WEIGHT = 0.1
 
 
 def distil(
@@ -47,15 +47,17 @@ def student_texts(
     """The labelled, unlabelled and altered texts, with none from dev or test, and their writers."""
     labelled = task.train
     held_out = [row.text for row in (*task.dataset.dev, *task.dataset.test)]
-    seen = set(map(plain, chain(held_out, *split_sentences(held_out))))
-    found = {t: by for t, by in _unlabelled(settings.unlabelled, unit) if plain(t) not in seen}
+    seen = set(map(duplicate_key, chain(held_out, *split_sentences(held_out))))
+    found = {
+        t: by for t, by in _unlabelled(settings.unlabelled, unit) if duplicate_key(t) not in seen
+    }
     texts, writers = [*labelled.texts, *found], [*labelled.writers, *found.values()]
     if settings.augmented:
         table, _ = word_table(replace(task, train=replace(labelled, texts=texts, writers=writers)))
         weights = labelled.weights.max(axis=1).tolist()
         near = neighbours(table.vocabulary.spellings(texts), table.matrix)
         copies = augment(labelled.texts, weights, near, settings.augmented, seed=0)
-        texts += [copy for copy in dict.fromkeys(copies) if plain(copy) not in seen]
+        texts += [copy for copy in dict.fromkeys(copies) if duplicate_key(copy) not in seen]
     return texts, writers
 
 
@@ -82,7 +84,7 @@ def soft_examples(
     """Targets and weights from calibrated logits. `known` says which of the three are learnt."""
     soft = logits / temperature
     weights = np.ones((len(logits), 3), np.float32) * np.asarray(known)
-    weights[:, WHICH_WEIGHT] = expit(logits[:, ANY]).clip(_LEAST_WHICH_WEIGHT)
+    weights[:, WHICH_WEIGHT] = expit(logits[:, ANY]).clip(_MIN_WHICH_WEIGHT)
     return np.hstack([expit(soft[:, :2]), softmax(np, soft[:, 2:])]), weights
 
 

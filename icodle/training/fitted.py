@@ -49,3 +49,5 @@ class Fitted:
     """The share of the training tokens that the embedding had a vector for."""
     details: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     """Tables for the report, by title, such as a grid search's scores."""
+    thresholds: dict[str, float] = field(default_factory=dict)
+    """In place of those that dev data would give, unless the experiment sets `thresholds.flag`."""

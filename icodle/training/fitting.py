@@ -3,7 +3,7 @@
 import math
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
@@ -20,7 +20,7 @@ from icodle.errors import IcodleError
 from icodle.text.sequences import Sequences
 from icodle.training.calibration import calibrate
 from icodle.training.examples import Examples
-from icodle.training.fitted import Epoch
+from icodle.training.fitted import Epoch, Task
 from icodle.training.optimizers import make_optimizer
 from icodle.training.settings import TrainingSettings
 
@@ -54,18 +54,18 @@ def loss(packed: Any, logits: Any) -> Any:
 
 
 def like_length_batches(
-    lengths: np.ndarray, size: int, rng: np.random.Generator, most_tokens: float = math.inf
+    lengths: np.ndarray, size: int, rng: np.random.Generator, max_tokens: float = math.inf
 ) -> list[np.ndarray]:
     """Shuffled batches that need little padding. Noise in the lengths changes them each epoch.
 
-    A batch of over `most_tokens` is divided.
+    A batch of over `max_tokens` is divided.
     """
     order = np.argsort(lengths * rng.uniform(0.85, 1.15, len(lengths)))
     batches = [
         part
         for rows in np.split(order, range(size, len(order), size))
         for part in np.array_split(
-            rows, min(len(rows), 1 + int(len(rows) * lengths[rows].max() / most_tokens))
+            rows, min(len(rows), 1 + int(len(rows) * lengths[rows].max() / max_tokens))
         )
     ]
     return [batches[position] for position in rng.permutation(len(batches))]
@@ -88,7 +88,7 @@ def fit(
     seed: int,
     *,
     pretrained: bool = False,
-    most_tokens: float = math.inf,
+    max_tokens: float = math.inf,
 ) -> list[Epoch]:
     """Train the network, and leave it with the weights of its best epoch on dev data."""
     examples = train.examples.balanced(settings.balance)
@@ -112,7 +112,7 @@ def fit(
         if size < len(examples):
             drawn = np.argsort(rng.random(len(examples)) / chances)[:size]
         chosen = like_length_batches(
-            train.inputs.lengths[drawn], settings.batch_size, rng, most_tokens
+            train.inputs.lengths[drawn], settings.batch_size, rng, max_tokens
         )
         for positions in progress.track(chosen, f"Epoch {number}"):
             rows = drawn[positions]
@@ -146,6 +146,17 @@ def fit(
         raise IcodleError("Training diverged. Lower training.learning_rate.")
     network.set_weights(best_weights)
     return history
+
+
+def fit_task(
+    network: keras.Model,
+    encode: Callable[[Sequence[str]], Sequences],
+    task: Task,
+    **options: Any,
+) -> list[Epoch]:
+    """`fit`, for a network whose input is what `encode` makes of the task's texts."""
+    train, dev = (Feed(encode(each.texts), each) for each in (task.train, task.dev))
+    return fit(network, train, dev, task.training, task.seed, **options)
 
 
 def _trainer(network: keras.Model, targets: int, steps: int) -> Callable[[Iterator], float]:

@@ -6,8 +6,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from icodle.embeddings.backend import ON_TENSORFLOW
-from icodle.networks.layers import TABLE
+from icodle.embeddings.backend import ON_TENSORFLOW, TABLE
 from icodle.training.settings import TrainingSettings
 
 _USUAL_RATES = {"adadelta": 1.0, "adagrad": 0.05, "sgd": 0.1, "adamax": 0.002}

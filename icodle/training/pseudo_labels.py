@@ -67,7 +67,7 @@ def _answer(verdict: Verdict) -> tuple[str | None, float]:
 def write_labels(
     labels: Iterable[PseudoLabel], folder: Path, audited: int, seed: int
 ) -> Counter[str]:
-    """Write the labels and a sheet of `audited` rows of each class, in level memory. Count them."""
+    """Write the labels and a sheet of `audited` rows of each class, in constant memory."""
     generator, counts = random.Random(seed), Counter[str]()
     samples: dict[str, list[PseudoLabel]] = defaultdict(list)
     with staged(folder) as new:

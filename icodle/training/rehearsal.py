@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from icodle.data import corpus
-from icodle.data.duplicates import plain
+from icodle.data.duplicates import duplicate_key
 from icodle.data.labels import LabelSet
 from icodle.data.rows import Row
 from icodle.inference.manifest import Manifest
@@ -18,7 +18,7 @@ from icodle.training.fitted import Task
 
 REHEARSED = 3_000
 """How many corpus sentences."""
-LEAST_DEV = 100
+MIN_DEV = 100
 """Examples with a label, and as many without, from which dev data can better a calibration."""
 
 
@@ -32,9 +32,13 @@ def with_rehearsal(task: Task, base: Model) -> Task:
     labels = task.dataset.labels
     if not (labels.are_forms and continues(base.manifest, labels)):
         return task
-    given = {plain(row.text) for rows in task.dataset.parts.values() for row in rows}
+    given = {duplicate_key(row.text) for rows in task.dataset.parts.values() for row in rows}
     texts = [row.text for row in corpus.rows() if row.part == "train"]
-    texts = [text for text in random.Random(0).sample(texts, REHEARSED) if plain(text) not in given]
+    texts = [
+        text
+        for text in random.Random(0).sample(texts, REHEARSED)
+        if duplicate_key(text) not in given
+    ]
     if not texts:
         return task
     known = [labels.has_none, base.manifest.risk == "own", True]
@@ -52,8 +56,8 @@ def with_rehearsal(task: Task, base: Model) -> Task:
 
 def can_recalibrate(dev: Examples) -> bool:
     labelled = int(np.count_nonzero(dev.weights[:, WHICH_WEIGHT]))
-    unlabelled = len(dev) - labelled if dev.weights[:, ANY].any() else LEAST_DEV
-    return min(labelled, unlabelled) >= LEAST_DEV
+    unlabelled = len(dev) - labelled if dev.weights[:, ANY].any() else MIN_DEV
+    return min(labelled, unlabelled) >= MIN_DEV
 
 
 def undistorted_rows() -> list[Row]:

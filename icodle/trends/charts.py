@@ -27,7 +27,7 @@ _CLOUD = Markup(
     '<span class="cloud"><b>{}</b><img alt="{}" width="240" height="130" '
     'src="data:image/webp;base64,{}"></span>'
 )
-_short = partial(short_label, most=26)
+_short = partial(short_label, max_length=26)
 
 
 @styled
@@ -189,15 +189,15 @@ def _rows(axes: Axes, names: Sequence[str], named: bool = True) -> None:
     axes.grid(False, axis="y")
 
 
-def _percents(axis: Axis, most: int) -> None:
-    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10]))
+def _percents(axis: Axis, max_ticks: int) -> None:
+    axis.set_major_locator(MaxNLocator(max_ticks, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def _dates(axes: Axes, found: Findings, most: int) -> None:
+def _dates(axes: Axes, found: Findings, max_ticks: int) -> None:
     assert found.periods
     names = found.periods.names
-    step = -(-len(names) // most)
+    step = -(-len(names) // max_ticks)
     axes.set_xticks(range(0, len(names), step), names[::step])
     axes.set_xlim(-0.5, len(names) - 0.5)
 

@@ -120,12 +120,14 @@ def entries(found: Findings) -> Table:
     return Table(["Entry", "May show"], rows, caption, caveats=[which] * bool(which))
 
 
-def listed(found: Findings, most: int) -> tuple[list[int], str]:
+def listed(found: Findings, limit: int) -> tuple[list[int], str]:
     """The entries for a list, the oldest first, and a sentence if they are not all."""
     every, risk = latest(found.metadata, len(found.tally.risk)), found.tally.risk
-    posts = [post for post in every[:-most] if risk[post]] + every[-most:]
-    earlier = ", and every earlier one that may be about suicide or self-harm" * (len(posts) > most)
-    which = f"These are the latest {most:,} of {len(every):,} entries{earlier}."
+    posts = [post for post in every[:-limit] if risk[post]] + every[-limit:]
+    earlier = ", and every earlier one that may be about suicide or self-harm" * (
+        len(posts) > limit
+    )
+    which = f"These are the latest {limit:,} of {len(every):,} entries{earlier}."
     return posts, which * (len(posts) < len(every))
 
 

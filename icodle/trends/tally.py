@@ -7,8 +7,7 @@ import numpy as np
 from icodle import progress
 from icodle.forms import are_forms, display_name
 from icodle.inference.analysis import Analysis
-from icodle.inference.formats import with_texts
-from icodle.inference.model import Model
+from icodle.inference.model import Model, with_texts
 from icodle.trends.metadata import Metadata
 from icodle.trends.words import Reservoirs
 

@@ -87,8 +87,8 @@ def health(request: HttpRequest) -> HttpResponse:
 
 def _check_size(texts: list[str], explain: bool) -> None:
     check_limit(len(texts), LIMITS.texts, "texts")
-    most = LIMITS.explained_characters if explain else LIMITS.characters
-    check_limit(sum(map(len, texts)), most, "characters")
+    limit = LIMITS.explained_characters if explain else LIMITS.characters
+    check_limit(sum(map(len, texts)), limit, "characters")
 
 
 def _label(key: str) -> Label:

@@ -2,7 +2,7 @@
 
 import os
 
-from icodle.inference.folder import load
+from icodle.models.loading import load
 from icodle.reports.wording import SUPPORT_NOTICE
 from icodle.web.application import create_application
 from icodle.web.site import Site

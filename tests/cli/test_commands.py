@@ -14,10 +14,10 @@ from typer.testing import CliRunner
 
 import icodle
 from icodle.cli import app
+from icodle.cli.formats import write_text
 from icodle.errors import IcodleError
 from icodle.experiments.plan import read_plan
 from icodle.experiments.train import copy_experiment
-from icodle.inference.formats import write_text
 from icodle.reports.wording import SUPPORT_NOTICE
 
 HEAVY = {"tensorflow", "keras", "gensim", "sklearn", "matplotlib", "django", "dask"}

@@ -17,7 +17,7 @@ from icodle.data.labels import find_labels, spell_labels
 from icodle.data.settings import Columns
 from icodle.data.sources import read_source
 from icodle.data.spreadsheets import write_csv
-from icodle.data.tables import MOST_CHARACTERS
+from icodle.data.tables import MAX_CHARACTERS
 from icodle.errors import IcodleError
 
 TABLE = [
@@ -219,7 +219,7 @@ def test_a_faulty_table_names_the_cause(write, name, content, cause):
 
 
 def test_a_line_is_read_up_to_the_limit_and_refused_past_it(write):
-    text = "a" * (MOST_CHARACTERS - 1)
+    text = "a" * (MAX_CHARACTERS - 1)
     assert list(read_documents(write("a.csv", f"text\n{text}\n"))) == [("2", text)]
     with pytest.raises(IcodleError, match="line 2: this line is over 5,000,000"):
         list(read_documents(write("a.csv", f"text\n{text}aaa\n")))

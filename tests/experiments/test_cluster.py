@@ -14,10 +14,11 @@ import pytest
 from search_data import write_experiment
 
 from icodle.errors import IcodleError
-from icodle.experiments.executors import DIED, Failure, open_executor
+from icodle.experiments.executors import DIED, Failure
 from icodle.experiments.plan import Plan, read_plan
 from icodle.experiments.tuning.space import read_space
 from icodle.experiments.tuning.tune import run_trials
+from icodle.experiments.workers import open_executor
 
 distributed = pytest.importorskip("distributed")
 

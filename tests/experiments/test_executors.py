@@ -7,8 +7,9 @@ import time
 import psutil
 
 from icodle.errors import IcodleError
-from icodle.experiments.executors import DIED, Failure, open_executor
+from icodle.experiments.executors import DIED, Failure
 from icodle.experiments.plan import Plan
+from icodle.experiments.workers import open_executor
 
 
 def test_failures_and_deaths_stop_no_other_plan_and_workers_are_reused():
@@ -41,7 +42,8 @@ def test_a_script_with_no_main_guard_runs_once_and_its_worker_dies_with_it(tmp_p
     script = tmp_path / "script.py"
     script.write_text(
         "import os, time\n"
-        "from icodle.experiments.executors import Plan, open_executor\n"
+        "from icodle.experiments.plan import Plan\n"
+        "from icodle.experiments.workers import open_executor\n"
         "print('began', flush=True)\n"
         "def work(plan):\n"
         "    print(os.getpid(), flush=True)\n"

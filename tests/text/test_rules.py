@@ -39,7 +39,7 @@ def unstretched(token):
 def twins(position):
     import tensorflow as tf
 
-    from icodle.training.word_ids import WordIds, apply_rules
+    from icodle.export.word_ids import WordIds, apply_rules
 
     rules = token_rules(**OPTIONS[position])
     vocabulary = Vocabulary(rules, ["do", "not", "i", "I", "am", "e", "t", "😀", "…", "οδοσ"])

@@ -21,7 +21,7 @@ OPTIMIZERS = get_args(TrainingSettings.model_fields["optimizer"].annotation)
 def test_a_step_changes_only_the_batchs_rows(name):
     import tensorflow as tf
 
-    from icodle.networks.layers import Lookup
+    from icodle.models.words.layers import Lookup
     from icodle.training.optimizers import make_optimizer
 
     lookup = Lookup(np.ones((6, 2), np.float32), trainable=True)

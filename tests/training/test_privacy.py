@@ -16,13 +16,13 @@ from icodle.evaluation.overview import overview
 from icodle.experiments.inheritance import inherited
 from icodle.experiments.plan import read_plan
 from icodle.experiments.run import run
+from icodle.export.folder import save_model
 from icodle.files import read_files
 from icodle.text.hashing import hashed
 from icodle.text.privacy import Writer
 from icodle.text.rules import token_rules
 from icodle.text.settings import TextSettings
 from icodle.text.vocabulary import RESERVED, UNKNOWN_MARK, UNKNOWN_WORD, Vocabulary
-from icodle.training.export import save_model
 
 DIARY = [f"{text} Ottoline and Sarah rang 5550123." for text in TEXTS]
 ANONYMOUS = [Writer(text, known=False) for text in DIARY]
@@ -91,7 +91,7 @@ def test_text_is_not_public_because_that_of_the_base_model_was(trained, tmp_path
 def test_python_and_the_graph_give_hashed_words_the_same_ids():
     import tensorflow as tf
 
-    from icodle.training.word_ids import WordIds
+    from icodle.export.word_ids import WordIds
 
     secrets = ["ottoline", "жук", "😀", "5550123", "ab" * 3_000]
     vocabulary = Vocabulary(token_rules(), ["die", "#", *map(hashed, secrets)])

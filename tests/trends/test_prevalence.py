@@ -21,9 +21,9 @@ def rates(rng, people, share, likeness=0.2):
     return rng.beta(*np.array([share, 1 - share]) * (1 / likeness - 1), (people, DRAWS))
 
 
-def written(rng, rates, most_posts, first=0):
+def written(rng, rates, max_posts, first=0):
     """Each draw of a simulation stands in the place of a measure."""
-    posts = rng.integers(1, most_posts + 1, rates.shape)
+    posts = rng.integers(1, max_posts + 1, rates.shape)
     return sample(rng.binomial(posts, rates) / posts, first, posts)
 
 
@@ -52,12 +52,12 @@ def test_a_difference_is_welchs_or_for_the_same_people_a_paired_one(paired):
 
 @pytest.mark.parametrize("share", [0.02, 0.3, 0.9])
 @pytest.mark.parametrize("people", [(2, 2), (3, 50), (10, 10), (10, 100), (20, 100)])
-@pytest.mark.parametrize("most_posts", [(8, 8), (1, 50), (50, 1)])
-def test_groups_that_are_alike_raise_few_false_alarms(share, people, most_posts):
+@pytest.mark.parametrize("max_posts", [(8, 8), (1, 50), (50, 1)])
+def test_groups_that_are_alike_raise_few_false_alarms(share, people, max_posts):
     rng = np.random.default_rng(0)
     groups = [
         written(rng, rates(rng, count, share), posts, first)
-        for count, posts, first in zip(people, most_posts, (0, 1_000), strict=True)
+        for count, posts, first in zip(people, max_posts, (0, 1_000), strict=True)
     ]
     assert_few_false_alarms(effect(*groups))
 

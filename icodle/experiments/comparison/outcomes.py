@@ -9,13 +9,13 @@ from msgspec import structs
 
 from icodle.evaluation.metrics import Evaluation, evaluate, measure
 from icodle.evaluation.summaries import data_caveats
-from icodle.experiments.model_types import fitter
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import run
+from icodle.export.folder import save_model
 from icodle.files import fingerprint
-from icodle.inference.folder import load
+from icodle.imports import resolve
 from icodle.inference.model import Model
-from icodle.training.export import save_model
+from icodle.models.loading import load
 from icodle.training.fitted import Epoch
 
 TIMED_TEXTS = 2_000
@@ -52,7 +52,7 @@ def timed(plan: Plan) -> TimedPlan:
 
 def outcome_of(plan: Plan) -> Outcome:
     experiment = plan.experiment
-    fitter(experiment.model)  # Importing its libraries is no part of the training time.
+    resolve(experiment.family.fit)  # Importing its libraries is no part of the training time.
     result = run(experiment)
     model, dataset = result.model, result.dataset
     most = TIMED_ENCODER_TEXTS if experiment.embedding.contextual else TIMED_TEXTS

@@ -8,10 +8,11 @@ from icodle import progress
 from icodle.data.dataset import load_dataset
 from icodle.experiments.comparison.combinations import Combination
 from icodle.experiments.comparison.outcomes import Outcome, outcome_of, timed
-from icodle.experiments.executors import Failure, open_executor
+from icodle.experiments.executors import Failure
 from icodle.experiments.identity import run_key
 from icodle.experiments.plan import Plan
 from icodle.experiments.store import RunStore
+from icodle.experiments.workers import open_executor
 
 Results = list[list[Outcome | Failure]]
 """For each seed, for each fold. Runs that are the same share one object."""

@@ -14,12 +14,12 @@ from icodle.data.rows import Row
 from icodle.data.splits import split_groups, stratified_split
 from icodle.errors import IcodleError
 from icodle.evaluation.metrics import evaluate, measure
-from icodle.experiments.model_types import fitter
 from icodle.experiments.plan import Plan
 from icodle.experiments.run import Run, run
 from icodle.experiments.train import write_folder
 from icodle.experiments.tuning.scores import Scores
 from icodle.files import fingerprint, read_files
+from icodle.imports import resolve
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class TrialPlan(Plan):
 def prepare(plan: Plan) -> str:
     """Load the data and libraries, and return a key for the rows that are held out."""
     gc.collect()  # On a cluster's worker, an earlier search's networks must not be frozen too.
-    fitter(plan.experiment.model)
+    resolve(plan.experiment.family.fit)
     gc.freeze()  # Or each collection would go through all of TensorFlow's objects again.
     return _held_out(plan, load_dataset(plan.experiment.data))
 

@@ -9,24 +9,12 @@ from pydantic import ValidationError
 from icodle.experiments.plan import Plan
 from icodle.experiments.search_settings import Range
 from icodle.experiments.unused import note_unused
+from icodle.models.registry import SearchSpace
 
 Space = dict[str, list[Any] | Range]
 """By dotted key, in the order of the search."""
 
 MAX_VALUES = 100
-_Lists = dict[str, list[Any]]
-_NETWORK: _Lists = {
-    "training.learning_rate": [0.0003, 0.003],
-    "training.vector_learning_rate": [0.0003, 0.003, 0.01],
-    "model.dropout": [0.3, 0.5, 0.7],
-    "training.batch_size": [25, 100],
-}
-_BASELINE: _Lists = {"model.ngrams": [1, 2, 3], "model.features": ["tfidf", "counts"]}
-_DEFAULTS: dict[str, _Lists] = {
-    "cnn": _NETWORK | {"model.filter_widths": [[1, 2, 3], [3, 4, 5]], "model.filters": [50, 200]},
-    "lstm": _NETWORK | {"model.spatial_dropout": [0.0, 0.4], "model.units": [50, 200]},
-    "transformer": {"training.learning_rate": [2e-5, 5e-5, 1e-4], "training.epochs": [2, 3, 5]},
-}
 
 
 def read_space(plan: Plan) -> Space:
@@ -46,7 +34,7 @@ def read_space(plan: Plan) -> Space:
     if experiment.search.method == "hyperband":
         if "training.epochs" in space:
             raise plan.error("tune.training.epochs", "Hyperband sets the epochs. Remove this line.")
-        if hasattr(experiment.model, "grid"):
+        if not experiment.model.has_epochs:
             raise plan.error("search.method", "Hyperband needs a network. Choose another method.")
     return space
 
@@ -86,16 +74,12 @@ def _dimension(plan: Plan, key: str, values: Any) -> list[Any] | Range:
     return _distinct(listed)
 
 
-def _default_search(plan: Plan) -> _Lists:
+def _default_search(plan: Plan) -> SearchSpace:
     """Each list starts from the experiment's own value, so the search can only gain on dev data."""
     experiment = plan.experiment
+    others = experiment.family.search_space(experiment.model)
     if experiment.start_from:
-        others = {key: each for key, each in _NETWORK.items() if key.startswith("training.")}
-    elif hasattr(experiment.model, "grid"):
-        others = {} if experiment.model.features == "pooled" else dict(_BASELINE)
-        others["training.balance"] = [0.0, 0.5, 1.0]
-    else:
-        others = _DEFAULTS.get(experiment.model.type, _NETWORK)
+        others = {key: each for key, each in others.items() if key.startswith("training.")}
     own = experiment.model_dump(mode="json")
     return {
         key: [own[key.partition(".")[0]][key.partition(".")[2]], *values]

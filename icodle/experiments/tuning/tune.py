@@ -10,9 +10,10 @@ from filelock import AcquireReturnProxy, FileLock, Timeout
 from icodle import progress
 from icodle.errors import IcodleError
 from icodle.evaluation.destination import REPORT, check_folder, destination
-from icodle.experiments.executors import Executor, Failure, open_executor
+from icodle.experiments.executors import Executor, Failure
 from icodle.experiments.plan import Plan, write_experiment
 from icodle.experiments.tuning.space import Space, as_yaml, read_space
+from icodle.experiments.workers import open_executor
 from icodle.imports import heavy_imports
 from icodle.inference import manifest
 from icodle.output.folder import Output

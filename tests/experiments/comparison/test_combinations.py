@@ -105,5 +105,5 @@ def test_a_new_bundled_model_makes_new_runs_of_those_that_use_it(
     row = rows(f"model: {{type: {model}}}")[0]
     before = keys(row)
     (tmp_path / "icodle.json").write_text("{}")
-    monkeypatch.setattr("icodle.experiments.identity.BUNDLED", tmp_path)
+    monkeypatch.setattr("icodle.inference.folder.BUNDLED", tmp_path)
     assert (keys(row) != before) == changes

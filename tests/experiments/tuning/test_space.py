@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 
 from icodle.errors import IcodleError
-from icodle.experiments.model_types import MODEL_TYPES
 from icodle.experiments.plan import Plan, read_plan
 from icodle.experiments.search_settings import Range
 from icodle.experiments.tuning.space import read_space, values_of
+from icodle.models.registry import model_types
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ def test_a_mistake_is_named_before_any_trial(tmp_path, line, message):
         read_space(read_plan(tmp_path / "a.yaml"))
 
 
-@pytest.mark.parametrize("kind", MODEL_TYPES)
+@pytest.mark.parametrize("kind", model_types())
 def test_the_default_search_starts_from_the_experiment_as_written(kind):
     plan = Plan({"data": {"train": "corpus"}, "model": {"type": kind}})
     space = read_space(plan)

@@ -1,0 +1,1 @@
+"""Writing a model's files, with its ONNX networks and its SavedModel."""

@@ -1,0 +1,1 @@
+"""Training the network that `icodle.inference.reader` runs: a CNN over word vectors."""
