@@ -40,7 +40,8 @@ distillation:
     embedding: {source: "hf:FacebookAI/roberta-base"}
     model: {type: transformer, precision: mixed_bfloat16, frozen_layers: 4}
     training: {epochs: 1, epoch_size: 84000, batch_size: 48, learning_rate: 5e-5, balance: 0}
+  trusted: corpus
   unlabelled: ../data/bundled/unlabelled.jsonl
-  augmented: 80000
+  augmented: 30000
   unpunctuated: 0.25
   temperature: 1

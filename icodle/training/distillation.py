@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from icodle import progress
 from icodle.data.documents import read_passages
@@ -27,6 +27,7 @@ from icodle.training.tables import word_table
 
 _BLOCK = 5_000
 _CERTAIN = 20.0
+_SMOOTHING = 0.005
 _MIN_WHICH_WEIGHT = 0.1
 
 
@@ -35,8 +36,13 @@ def distil(
 ) -> Task:
     """The task with more examples. `teacher` is called only for scores not cached under `key`."""
     texts, writers = student_texts(task, settings, unit)
-    progress.note(f"The teacher scores {len(texts):,} texts.")
-    logits = _scores(texts, teacher, key)
+    trusted = {row.text for row in task.dataset.train if row.source in settings.trusted}
+    scored = np.ones(len(texts), bool)
+    scored[: len(task.train)] = [text not in trusted for text in task.train.texts]
+    progress.note(f"The teacher scores {scored.sum():,} texts.")
+    logits = np.empty((len(texts), task.train.targets.shape[1]), np.float32)
+    logits[: len(task.train)] = _as_logits(task.train.targets)
+    logits[scored] = _scores(list(compress(texts, scored)), teacher, key)
     examples = taught(task.train, texts, writers, logits, settings.temperature)
     return replace(task, train=_with_unpunctuated(examples, settings.unpunctuated))
 
@@ -86,6 +92,11 @@ def soft_examples(
     weights = np.ones((len(logits), 3), np.float32) * np.asarray(known)
     weights[:, WHICH_WEIGHT] = expit(logits[:, ANY]).clip(_MIN_WHICH_WEIGHT)
     return np.hstack([expit(soft[:, :2]), softmax(np, soft[:, 2:])]), weights
+
+
+def _as_logits(targets: np.ndarray) -> np.ndarray:
+    smoothed = targets.clip(_SMOOTHING, 1 - _SMOOTHING)
+    return np.hstack([logit(smoothed[:, :2]), np.log(smoothed[:, 2:])])
 
 
 def _with_unpunctuated(examples: Examples, share: float) -> Examples:

@@ -42,6 +42,8 @@ class ThresholdSettings(Settings):
 class DistillationSettings(Settings):
     teacher: Source | dict[str, Any]
     """A model folder, or the model, embedding and training sections of one to train first."""
+    trusted: OneOrMore[str] = ()
+    """Sources of `data.train`, by name, whose labels stand in for a slow teacher's scores."""
     unlabelled: OneOrMore[Source] = ()
     """Tables with a column of text, or text files with one text a line."""
     augmented: Annotated[int, Field(ge=0, le=10_000_000)] = 0
