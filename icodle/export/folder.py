@@ -92,13 +92,13 @@ def _on_tensorflow(job: str, folder: Path, keras_class: str) -> None:
 
 
 def _write_onnx(folder: Path, keras_class: Any) -> None:
-    from icodle.export.onnx import to_onnx
+    from icodle.export.onnx import second_stage_to_onnx, to_onnx
     from icodle.models.words.head import WEIGHTS_FILE
 
     scorer, home = keras_class.load(folder), folder / stages.FOLDER
     (folder / onnx.FILE).write_bytes(to_onnx(scorer.network))
     if scorer.second:
-        (home / onnx.FILE).write_bytes(to_onnx(scorer.second.network, home / WEIGHTS_FILE))
+        (home / onnx.FILE).write_bytes(second_stage_to_onnx(scorer.second, home / WEIGHTS_FILE))
 
 
 def _write_saved_model(folder: Path, keras_class: Any) -> None:

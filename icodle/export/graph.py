@@ -28,15 +28,15 @@ class Logits(tf.Module):
         self.ids: Callable[[tf.Tensor], tf.RaggedTensor] = (
             WordIds(tokenizer) if isinstance(tokenizer, Vocabulary) else PieceIds(tokenizer)
         )
-        self.second = second and GraphNetwork(second.network)
+        self.check = second and (lambda ids: second.apply(ids))
         self.doubt = second and second.doubt
 
     def __call__(self, texts: tf.Tensor) -> tf.Tensor:
         ids = self.ids(texts)
-        logits = _in_batches(self.network, ids)
-        if self.second and self.doubt:
+        logits = _in_batches(self.network, self.network.columns, ids)
+        if self.check and self.doubt:
             rows = self.doubt.rows(xp, logits, ids.row_lengths())
-            second = _in_batches(self.second, tf.gather(ids, rows))
+            second = _in_batches(self.check, self.network.columns - 1, tf.gather(ids, rows))
             blended = self.doubt.blend(xp, tf.gather(logits, rows), second)
             logits = tf.tensor_scatter_nd_update(logits, rows[:, None], blended)
         if self.has_familiarity:
@@ -45,7 +45,9 @@ class Logits(tf.Module):
         return tf.concat([logits, tf.where(has_words, 1.0, NO_WORDS)[:, None]], axis=1)
 
 
-def _in_batches(network: GraphNetwork, ids: tf.RaggedTensor) -> tf.Tensor:
+def _in_batches(
+    network: Callable[[tf.Tensor], tf.Tensor], columns: int, ids: tf.RaggedTensor
+) -> tf.Tensor:
     """Batches of like length, so that one long text does not pad all the others."""
     lengths = tf.cast(ids.row_lengths(), tf.int32)
     starts = tf.cast(ids.row_starts(), tf.int32)
@@ -61,7 +63,7 @@ def _in_batches(network: GraphNetwork, ids: tf.RaggedTensor) -> tf.Tensor:
         logits = network(tf.gather(values, positions))
         return done + tf.size(rows), results.write(results.size(), logits)
 
-    empty = empty_results(network.columns)
+    empty = empty_results(columns)
     _, results = tf.while_loop(lambda done, _: done < tf.size(order), step, (0, empty))
     return tf.gather(results.concat(), tf.math.invert_permutation(order))
 

@@ -1,34 +1,53 @@
 """Networks over word ids as ONNX."""
 
 import logging
-from collections.abc import Iterator
 from pathlib import Path
 
 import keras
 import onnx
 import tensorflow as tf
 import tf2onnx
-from onnx import helper, numpy_helper
+from onnx import helper
+from onnx.external_data_helper import set_external_data
 
 from icodle.export import quantized_onnx
 from icodle.models.words import quantized
 from icodle.models.words.layers import prepare_export
-from icodle.models.words.second_stage import in_bytes
+from icodle.models.words.second_stage import SecondStage
 
 OPSET = 17
 INPUTS = ["ids", "shapes"]
 
 
-def to_onnx(network: keras.Model, weights: Path | None = None) -> bytes:
-    """The network reads its large matrices from `weights`, a file beside it, where it has them."""
+def to_onnx(network: keras.Model) -> bytes:
     prepare_export(network, for_onnx=True)
     names = INPUTS[: len(network.inputs)]
     is_quantized = any(layer.name == quantized.NAME for layer in network.layers)
     model = _quantized(network, names) if is_quantized else _converted(network, names)
     onnx.checker.check_model(model)  # tf2onnx only logs an op that it could not convert.
-    if weights:
-        _prepend(model, list(_read_from(model, weights)))
     return model.SerializeToString()
+
+
+def second_stage_to_onnx(stage: SecondStage, weights: Path) -> bytes:
+    """It reads its matrices from where they lie in `weights`, a file beside it."""
+    add, content = quantized_onnx.Nodes(), weights.read_bytes()
+    output = stage.apply(INPUTS[0], add)
+    graph = helper.make_graph(
+        [node for node in add.nodes if node.op_type != "Constant"],
+        "second stage",
+        [helper.make_tensor_value_info(INPUTS[0], onnx.TensorProto.INT32, [None, None])],
+        [helper.make_tensor_value_info(output, onnx.TensorProto.FLOAT, [None, None])],
+    )
+    for node in add.nodes:
+        if node.op_type == "Constant":
+            tensor = graph.initializer.add()
+            tensor.CopyFrom(node.attribute[0].t)
+            tensor.name, data = node.output[0], tensor.raw_data
+            if tensor.data_type == onnx.TensorProto.INT8:
+                set_external_data(tensor, weights.name, content.index(data), len(data))
+                tensor.ClearField("raw_data")
+    opsets = [helper.make_opsetid("", OPSET)]
+    return helper.make_model_gen_version(graph, opset_imports=opsets).SerializeToString()
 
 
 def _quantized(network: keras.Model, names: list[str]) -> onnx.ModelProto:
@@ -41,30 +60,10 @@ def _quantized(network: keras.Model, names: list[str]) -> onnx.ModelProto:
         helper.make_tensor_value_info(name, onnx.TensorProto.INT32, [None, None])
         for name in names[1:]
     )
-    _prepend(model, quantized_onnx.nodes(cnn, names, "features"))
-    return model
-
-
-def _read_from(model: onnx.ModelProto, file: Path) -> Iterator[onnx.NodeProto]:
-    """Point each matrix that the file has in 8 bits to its bytes. The nodes scale those."""
-    content = file.read_bytes()
-    for tensor in [each for each in model.graph.initializer if len(each.dims) == 2]:
-        whole, scale = in_bytes(numpy_helper.to_array(tensor))
-        if not scale.ndim or (offset := content.find(whole.tobytes())) < 0:
-            continue
-        name = tensor.name
-        tensor.CopyFrom(numpy_helper.from_array(whole, f"{name}/bytes"))
-        onnx.external_data_helper.set_external_data(tensor, file.name, offset, whole.size)
-        tensor.ClearField("raw_data")
-        model.graph.initializer.append(numpy_helper.from_array(scale, f"{name}/scale"))
-        yield helper.make_node("Cast", [tensor.name], [f"{name}/floats"], to=onnx.TensorProto.FLOAT)
-        yield helper.make_node("Mul", [f"{name}/floats", f"{name}/scale"], [name])
-
-
-def _prepend(model: onnx.ModelProto, nodes: list[onnx.NodeProto]) -> None:
-    every = [*nodes, *model.graph.node]
+    nodes = [*quantized_onnx.nodes(cnn, names, "features"), *model.graph.node]
     del model.graph.node[:]
-    model.graph.node.extend(every)
+    model.graph.node.extend(nodes)
+    return model
 
 
 def _converted(network: keras.Model, names: list[str]) -> onnx.ModelProto:

@@ -15,7 +15,7 @@ _TIES_UP = np.float32(1 + 2**-22)
 _POOL = 8
 
 
-class _Nodes:
+class Nodes:
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
 
@@ -34,7 +34,7 @@ class _Nodes:
 
 def nodes(cnn: QuantizedCnn, ids: list[str], features: str) -> list[onnx.NodeProto]:
     """From the tensors named in `ids` to the one named `features`."""
-    add = _Nodes()
+    add = Nodes()
 
     def turned(tensor: str) -> str:
         """ONNX puts channels before tokens. The runtime does not, and drops these again."""

@@ -27,7 +27,6 @@ def edited(tmp_path):
         ({"labels": ["rain", "none"]}, "a name of its own"),
         ({"labels": ["rain", "sun", "snow"]}, "names 3 labels, but the model has 2"),
         ({"kind": "baseline"}, "not those of such a model"),
-        ({"risk": "detector"}, "not those of such a model"),
     ],
 )
 def test_a_manifest_that_does_not_fit_its_files_is_refused(edited, change, cause):

@@ -64,8 +64,8 @@ def fine_tune(task: Task, base: Model) -> Fitted:
 def _fine_tuned(stage: SecondStage, base: Model, task: Task) -> SecondStage:
     """Like the first stage, it starts with the calibration built in."""
     calibration = base.manifest.calibration
-    *body, kernel, bias = stage.network.get_weights()
-    stage.network.set_weights([*body, *_calibrated(kernel, bias, calibration)])
+    kernel, bias = stage.bert.logits.get_weights()
+    stage.bert.logits.set_weights(_calibrated(kernel, bias, calibration))
     doubt = structs.replace(
         stage.doubt,
         score=tuple(map(calibration.score.log_odds, stage.doubt.score)),
@@ -73,9 +73,9 @@ def _fine_tuned(stage: SecondStage, base: Model, task: Task) -> SecondStage:
     )
     rate = (task.training.learning_rate or 0.001) / _SECOND_STAGE_SLOWER
     slower = {"optimizer": "adam", "learning_rate": rate, "vector_learning_rate": 0}
-    training = task.training.model_copy(update=slower)
+    task = replace(task, training=task.training.model_copy(update=slower))
     vocabulary = cast(OnnxScorer, base.scorer).vocabulary
-    return train_further(replace(stage, doubt=doubt), vocabulary, task, training, pretrained=True)
+    return train_further(stage.bert, doubt, vocabulary, task, pretrained=True)
 
 
 def _calibrated(

@@ -47,7 +47,7 @@ class WordScorer:
         logits = outputs(self.network, ids)
         if self.second:
             rows = self.second.doubt.rows(arrays, logits, ids.lengths)
-            second = outputs(self.second.network, ids.select(rows))
+            second = self.second.logits(ids.select(rows))
             logits[rows] = self.second.doubt.blend(arrays, logits[rows], second)
         return logits
 

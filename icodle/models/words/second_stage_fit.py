@@ -10,8 +10,9 @@ from scipy.special import logit
 from icodle.embeddings.encoder import Encoder, fetch_encoder
 from icodle.errors import IcodleError
 from icodle.inference.manifest import Platt
+from icodle.models.words.bert import Bert, Shape
 from icodle.models.words.scorer import WordScorer
-from icodle.models.words.second_stage import Bert, SecondStage, Shape, in_bytes
+from icodle.models.words.second_stage import SecondStage
 from icodle.models.words.stages import MAX_TOKENS, Doubt
 from icodle.scoring import ANY, RISK
 from icodle.text.hashing import is_hashed
@@ -19,10 +20,11 @@ from icodle.text.vocabulary import PADDING, RESERVED, Vocabulary
 from icodle.training import fitting
 from icodle.training.calibration import calibrate
 from icodle.training.fitted import Task
-from icodle.training.settings import SecondStageSettings, TrainingSettings
+from icodle.training.settings import SecondStageSettings
 
 _EASY, _EASY_WEIGHT = 0.04, 0.1
 """A text whose targets are all below the first is seldom checked, and weighs this much."""
+_SAMPLE = 300
 _USUAL_END = 20
 """Where BERT's end token would stand in a sentence of usual length."""
 
@@ -49,24 +51,17 @@ def fit_second_stage(
     easy = task.train.targets[:, [ANY, RISK]].max(axis=1) < _EASY
     weights = task.train.weights * np.where(easy, _EASY_WEIGHT, 1)[:, None].astype(np.float32)
     task = replace(task, train=replace(task.train, weights=weights))
-    stage = SecondStage(bert.shape, bert.over_ids(), doubt)
-    return train_further(stage, vocabulary, task, settings.training)
+    return train_further(bert, doubt, vocabulary, replace(task, training=settings.training))
 
 
 def train_further(
-    stage: SecondStage,
-    vocabulary: Vocabulary,
-    task: Task,
-    training: TrainingSettings,
-    *,
-    pretrained: bool = False,
+    bert: Bert, doubt: Doubt, vocabulary: Vocabulary, task: Task, *, pretrained: bool = False
 ) -> SecondStage:
-    """The trained stage, in floats, with its weights rounded as they will be stored."""
-    task = replace(task, training=training)
-    fitting.fit_task(stage.network, vocabulary.encode, task, pretrained=pretrained)
-    network = Bert(stage.shape).over_ids()
-    network.set_weights([np.multiply(*in_bytes(each)) for each in stage.network.get_weights()])
-    return replace(stage, network=network)
+    fitting.fit_task(bert.over_ids(), vocabulary.encode, task, pretrained=pretrained)
+    sample = vocabulary.encode(task.train.texts[:: 1 + len(task.train) // _SAMPLE])
+    # Cut to a usual length, the sample has little padding, whose values do not matter.
+    batch = sample.padded(np.arange(len(sample)))[:, : int(np.median(sample.lengths)) + 1]
+    return SecondStage.quantizing(bert, batch, doubt)
 
 
 def from_encoder(
@@ -85,8 +80,8 @@ def from_encoder(
     positions = source.position_embedding.get_weights()[0]
     positions = positions + source.segment_embedding.get_weights()[0][0]
     leading = [encoder.tokenizer.start_token_id, encoder.tokenizer.end_token_id]
-    bert.leading.assign(pieces[leading] + positions[[0, _USUAL_END]])
-    bert.positions.assign(positions[1 : MAX_TOKENS + 1])
+    first = pieces[leading] + positions[[0, _USUAL_END]]
+    bert.positions.assign(np.vstack([first, positions[1 : MAX_TOKENS + 1]]))
     bert.words.set_weights([_word_vectors(encoder, pieces, words)])
     bert.norm.set_weights(source.embeddings_layer_norm.get_weights())
     for block, layer in zip(bert.blocks, source.transformer_layers, strict=False):

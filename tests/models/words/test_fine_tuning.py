@@ -53,7 +53,7 @@ def test_both_stages_are_tuned_and_the_report_and_card_show_before_and_after(tra
     stages = [WordScorer.load(each) for each in (folder, tuned.folder)]
     ids = stages[0].table.vocabulary.encode(TEXTS[:5]).padded(np.arange(5))
     old, new = (2 + tuned.labels.index(name) for name in other)
-    before, after = (np.array(each.second.network(ids)) for each in stages)
+    before, after = (np.array(each.second.apply(ids)) for each in stages)
     scale = 1 / icodle.load(folder).manifest.calibration.temperature
     assert (after[:, new] - after[:, old]).mean() > scale * (before[:, new] - before[:, old]).mean()
     assert tuned.scorer.doubt

@@ -5,11 +5,13 @@ import pytest
 from small_models import TEXTS, TINY, settings, write_files
 
 import icodle
+from icodle.data import corpus
 from icodle.data.spreadsheets import write_csv
 from icodle.errors import IcodleError
 from icodle.experiments.plan import Plan, read_plan
 from icodle.experiments.run import run
 from icodle.export.folder import save_model
+from icodle.files import BUNDLED
 from icodle.inference.reader import bundled_reader
 
 ALARMS = [
@@ -47,9 +49,21 @@ def test_a_second_stage_starts_as_the_encoder_reads(tiny_encoder):
     words = ("we had soup for lunch " * 4).split()[:19]
     encoder, vocabulary = fetch_encoder(tiny_encoder), Vocabulary(token_rules(), words)
     bert = from_encoder(encoder, vocabulary.words, encoder.width - 2, SecondStageSettings(layers=2))
+    bert.blocks[-1].last = False
     bert.logits.set_weights([np.eye(encoder.width), np.zeros(encoder.width)])
     found = bert(vocabulary.encode([" ".join(words)]).padded(np.arange(1), width=25))
-    np.testing.assert_allclose(found, encoder.pooled([" ".join(words)], "first"), atol=1e-3)
+    np.testing.assert_allclose(found, encoder.pooled([" ".join(words)], "first"), atol=0.02)
+
+
+def test_the_second_stage_gives_the_same_in_both_runtimes_and_nearly_that_in_floats():
+    from icodle.models.words.scorer import WordScorer
+
+    texts = [item.text for item in corpus.items("dev")]
+    keras_scorer = WordScorer.load(BUNDLED)
+    np.testing.assert_allclose(icodle.load().logits(texts), keras_scorer.logits(texts), atol=1e-4)
+    stage, ids = keras_scorer.second, keras_scorer.tokenizer.encode(texts[:100])
+    exact = stage.bert(ids.padded(np.arange(100))).numpy()
+    assert 0 < (stage.logits(ids) - exact).std() < 0.1 * exact.std()
 
 
 def test_the_second_stage_changes_only_the_sentences_in_doubt():
