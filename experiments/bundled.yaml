@@ -45,3 +45,22 @@ distillation:
   augmented: 30000
   unpunctuated: 0.25
   temperature: 1
+reader:
+  training:
+    epochs: 10
+    epoch_size: 130000
+    batch_size: 16
+    learning_rate: 0.004
+    vector_learning_rate: 0.002
+    schedule: decay
+second_stage:
+  layers: 5
+  precision: mixed_bfloat16
+  training:
+    epochs: 3
+    epoch_size: 125000
+    batch_size: 64
+    learning_rate: 0.00015
+    vector_learning_rate: 0.0003
+    schedule: decay
+    balance: 0

@@ -106,7 +106,7 @@ def test_each_damaged_file_is_named_or_is_not_needed(trained, tmp_path, kind, da
             assert path.name in str(error)
             named.add(path.name)
         path.write_bytes(content)
-    assert {"icodle.json", "network.onnx"} <= named
+    assert {"icodle.json", "network.onnx" if kind == "cnn" else "classifiers.skops"} <= named
 
 
 @pytest.mark.parametrize(

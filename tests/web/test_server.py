@@ -20,19 +20,19 @@ SECRET = "Zanzibar"
 WATCHED = """
 import atexit, logging, os, sys
 from icodle.cli import main
-from icodle.inference.model import Model
+from icodle.inference.reader import Reader
 
 def watch(event, details):
     writes = event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)
     if writes or event in ("socket.connect", "socket.sendto", "subprocess.Popen"):
         print("ESCAPE", event, details, file=sys.stderr)
 
-def logits(self, texts, real=Model.logits):
+def read(self, texts, real=Reader.read):
     if any("explode" in text for text in texts):
         raise RuntimeError(texts)
     return real(self, texts)
 
-Model.logits = logits
+Reader.read = read
 logging.basicConfig(level=logging.DEBUG)
 heavy = {"tensorflow", "keras", "gensim", "sklearn"}
 atexit.register(lambda: print("Heavy:", sorted(heavy & set(sys.modules)), file=sys.stderr))

@@ -22,7 +22,7 @@ from icodle.training.calibration import calibrate
 from icodle.training.fitted import Task
 from icodle.training.settings import SecondStageSettings
 
-_EASY, _EASY_WEIGHT = 0.04, 0.1
+_EASY, _EASY_WEIGHT = 0.04, 0.3
 """A text whose targets are all below the first is seldom checked, and weighs this much."""
 _SAMPLE = 300
 _USUAL_END = 20

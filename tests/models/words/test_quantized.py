@@ -17,17 +17,16 @@ SENTENCES = [item.text for item in corpus.items("dev")]
 def bundled():
     from icodle.models.words.scorer import WordScorer
 
-    return WordScorer.load(BUNDLED)
+    return replace(WordScorer.load(BUNDLED), second=None)
 
 
 def test_integers_and_floats_round_alike(bundled):
     texts = [*SENTENCES, "", " ".join(SENTENCES[:300])]
-    np.testing.assert_allclose(icodle.load().logits(texts), bundled.logits(texts), atol=1e-5)
+    np.testing.assert_allclose(icodle.load("fast").logits(texts), bundled.logits(texts), atol=1e-5)
 
 
 def test_rounding_moves_the_logits_by_little(bundled):
-
-    exact = replace(bundled, head=replace(bundled.head, steps=None))
+    exact = replace(bundled, head=replace(bundled.head, scales=None))
     expected = exact.logits(SENTENCES)
     error = exact.quantized(SENTENCES[::2]).logits(SENTENCES) - expected
     assert 0 < error.std() < 0.05 * expected.std()

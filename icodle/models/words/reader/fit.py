@@ -36,6 +36,8 @@ _SHAPE_WIDTH = 16
 _END_WEIGHT, _MARKED_WEIGHT = 0.25, 6
 """A mistake at a stop or a line break is the more glaring, and counts this many times."""
 _HARMLESS = 0.03
+_PLAIN_CHARACTERS, _PLAIN_RISK, _PLAIN_REPEATS = 45, 0.9, 2
+"""Short, sure statements of risk come up more often, as no company may ever hide them."""
 _END, _END_KNOWN, _RISK, _RISK_WEIGHT, _SENTENCE = range(5)
 """The columns of a token's targets. A sentence's risk has its weight on its last token alone."""
 
@@ -94,6 +96,8 @@ def _windows(
     risks, weights = examples.targets[:, RISK], examples.weights[:, RISK]
     harmless = risks < _HARMLESS
     rows = np.argsort(rng.random(len(examples)) * np.where(harmless, 3, 1))[:size].tolist()
+    short = np.fromiter(map(len, examples.texts), int) < _PLAIN_CHARACTERS
+    rows += np.flatnonzero(short & (risks > _PLAIN_RISK)).tolist() * _PLAIN_REPEATS
     natural, seed = len(examples.writers), int(rng.integers(2**31))
     made = list(passages(examples.texts, natural, harmless.tolist(), rows, seed))
     data = fold(join(["".join(piece.text for piece in each) for each in made], GAP)).encode()
