@@ -23,6 +23,9 @@ SHAPES = 1 + _CASES * _GAPS * _RUNS
 _SHORT_RUN, _LONG_RUN = 24, 60
 _SURE = 2.0
 """An end with this logit stands even beside a likelier one."""
+_STOP_HINT, _LINE_HINT = 1.0, 5.0
+"""For a stop before a space, and for a line break that no stop follows. To run past an end that the
+writer has shown is worse than to stop short."""
 _CASE_OF = np.array([bytes([b]).islower() + 2 * bytes([b]).isupper() for b in range(256)])
 _IS_STOP = np.array([byte in b".!?" for byte in range(256)])
 
@@ -35,6 +38,8 @@ class Chunks(NamedTuple):
     """How many tokens each has."""
     closes_text: Any
     closes_paragraph: Any
+    hints: Any
+    """What is added to the logit that a sentence ends with it."""
     shapes: Any
     """What the token rules drop, or the network is too narrow to see, as a number below SHAPES."""
 
@@ -69,15 +74,17 @@ def describe(xp: Any, data: Any, starts: Any, ends: Any, counts: Any) -> Chunks:
     lengths = _lengths(xp, last_of_run)
     run = xp.integers(lengths > _SHORT_RUN) + xp.integers(lengths > _LONG_RUN)
     run = xp.repeat(2 * run + xp.integers(xp.take(is_stop, last_of_run)), lengths)
+    hints = _STOP_HINT * xp.floats(is_stop & (gap > 0))
+    hints += _LINE_HINT * xp.floats((gap == 2) & (run % 2 == 0))
     shapes = (run * _GAPS + gap) * _CASES + xp.take(_CASE_OF, first)
     shapes = xp.where(closes_text, 0, shapes + 1)
-    return Chunks(starts, ends, counts, closes_text, closes_paragraph, shapes)
+    return Chunks(starts, ends, counts, closes_text, closes_paragraph, hints, shapes)
 
 
 def find_sentences(xp: Any, chunks: Chunks, end_logits: Any, threshold: float) -> Sentences:
     """`end_logits` has, for each token, whether a sentence ends with it."""
     token_ends = xp.cumsum(chunks.counts)
-    logits = xp.take(end_logits, xp.maximum(token_ends - 1, 0))
+    logits = xp.take(end_logits, xp.maximum(token_ends - 1, 0)) + chunks.hints
     rival = xp.maximum(_next(xp, logits), xp.concatenate([logits[:1], logits[:-1]]))
     likely = (logits >= threshold) & (logits >= xp.minimum(rival, _SURE))
     # The chunk that closes a text belongs to its last sentence, so that no text has none.
