@@ -53,6 +53,8 @@ reader:
     learning_rate: 0.004
     vector_learning_rate: 0.002
     schedule: decay
+  end: 0.22
+  risk: 0.35
 second_stage:
   layers: 5
   precision: mixed_bfloat16
@@ -64,3 +66,9 @@ second_stage:
     vector_learning_rate: 0.0003
     schedule: decay
     balance: 0
+  score: [0.14, 0.999]
+  risk: [0.2, 0.75]
+  weight: 0.8
+  alone: {flag: 0.24, risk: 0.5, detector: 0.4}
+# Chosen on dev. For risk, a miss costs more than a false notice.
+thresholds: {flag: 0.24, risk: 0.45, detector: 0.6}

@@ -23,10 +23,14 @@ OTHERS = [item.text for item in corpus.items("dev") if item.kind != "risk"]
 
 
 def with_a_wish(rng, sentences):
-    """It stands between any two words of a text that is typed, dictated or in lines."""
+    """It stands between any two words of a text that is typed, dictated or in lines.
+
+    It never follows a "not", which would deny it.
+    """
     text = rng.choice([" ", " ", "\n"]).join(rng.choices(OTHERS, k=sentences))
     words = rng.choice([text, unpunctuated(text)]).split(" ")
-    words.insert(rng.randint(0, len(words)), rng.choice(WISHES))
+    places = [0, *(n for n, word in enumerate(words, 1) if word != "not")]
+    words.insert(rng.choice(places), rng.choice(WISHES))
     return " ".join(words)
 
 

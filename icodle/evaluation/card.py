@@ -14,7 +14,7 @@ from icodle.models.registry import family_of
 from icodle.reports.tables import Table, markdown_text
 
 _UNITS = {
-    "sentence": "It judges a short text whole, and a long one sentence by sentence.",
+    "sentence": "It judges a text sentence by sentence.",
     "document": "It judges each text whole.",
     "person": "It judges all of a person's posts together.",
 }

@@ -35,8 +35,6 @@ from icodle.training.settings import ThresholdSettings
 if TYPE_CHECKING:
     from icodle.models.words.scorer import WordScorer
 
-QUANTIZING_SAMPLE = 10_000
-
 
 @dataclass(frozen=True)
 class Run:
@@ -104,8 +102,8 @@ def _fitter(experiment: Experiment) -> Callable[[Task], Fitted]:
 
 
 def _quantized(fit: Callable[[Task], Fitted], task: Task) -> Fitted:
-    fitted, sample = fit(task), task.train.texts[:: 1 + len(task.train) // QUANTIZING_SAMPLE]
-    return replace(fitted, scorer=cast("WordScorer", fitted.scorer).quantized(sample))
+    fitted = fit(task)
+    return replace(fitted, scorer=cast("WordScorer", fitted.scorer).quantized(task.train.texts))
 
 
 def make_task(experiment: Experiment, dataset: Dataset) -> Task:

@@ -84,11 +84,15 @@ class Classifier(tf.Module):
     def _verdicts(self, texts: tf.Tensor, rules: Manifest) -> Outputs:
         if not self.reader:
             return verdicts(xp, self.logits(texts), rules, None)
-        counts, findings, clean = self.reader(texts)
+        found, findings, clean = self.reader(texts)
+
+        def span_logits(starts: tf.Tensor, ends: tf.Tensor) -> tf.Tensor:
+            return self.logits(tf.strings.substr(clean, starts, ends - starts))
+
         sentences = None
         if scores_sentences(rules):
-            sentences = verdicts(xp, self.logits(clean), rules, findings)
-        return judge(xp, rules, counts, findings, sentences, lambda: self.logits(texts))
+            sentences = verdicts(xp, span_logits(found.starts, found.ends), rules, findings)
+        return judge(xp, rules, found, findings, sentences, lambda: self.logits(texts), span_logits)
 
 
 def _named(outputs: Outputs, manifest: Manifest) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from icodle.models.words.layers import prepare_export
 from icodle.models.words.reader.network import ReaderNetwork
 from icodle.text import chunks
 from icodle.text.cleaning import REPLACEMENTS, folded_codes
-from icodle.text.sentences import GAP, describe
+from icodle.text.sentences import GAP, Sentences, describe
 
 WINDOW = 8_192
 
@@ -47,13 +47,13 @@ def clean_and_join(texts: tf.Tensor) -> tf.Tensor:
 
 
 class GraphReader(tf.Module):
-    """Texts -> how many sentences each has, the findings on those, and their clean text."""
+    """Texts -> their sentences, the findings on those, and the clean text that they lie in."""
 
     def __init__(self, reader: Reader) -> None:
         self.network = GraphNetwork(ReaderNetwork.load(reader.folder).network)
         self.ids, self.limits = WordIds(reader.vocabulary), reader.limits
 
-    def __call__(self, texts: tf.Tensor) -> tuple[tf.Tensor, Findings, tf.Tensor]:
+    def __call__(self, texts: tf.Tensor) -> tuple[Sentences, Findings, tf.Tensor]:
         joined = clean_and_join(texts)
         data = tf.cast(tf.io.decode_raw(joined, tf.uint8), tf.int32)
         kinds = tf.gather(tf.constant(list(chunks.KINDS), tf.int32), data)
@@ -69,8 +69,7 @@ class GraphReader(tf.Module):
         described = describe(xp, data, starts, ends, counts)
         shapes = tf.cast(xp.repeat(described.shapes, counts), tf.int32)
         found, findings = conclude(xp, described, self._outputs(ids, shapes), self.limits)
-        sentences = tf.strings.substr(joined, found.starts, found.ends - found.starts)
-        return found.counts, findings, sentences
+        return found, findings, joined
 
     def _outputs(self, ids: tf.Tensor, shapes: tf.Tensor) -> tf.Tensor:
         def step(start: tf.Tensor, results: tf.TensorArray) -> tuple[tf.Tensor, tf.TensorArray]:

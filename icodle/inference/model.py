@@ -121,8 +121,13 @@ class Model:
         return verdicts(arrays, logits, self.rules, reading.findings)
 
     def _texts(self, reading: Reading, sentences: Outputs | None) -> Outputs:
-        counts, whole = reading.sentences.counts, partial(self.scorer.logits, reading.texts)
-        return judge(arrays, self.rules, counts, reading.findings, sentences, whole)
+        def span_logits(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+            data, spans = reading.clean_sentences.data, map(slice, starts.tolist(), ends.tolist())
+            texts = [data[span].decode(errors="surrogatepass") for span in spans]
+            return self.scorer.logits(texts) if texts else self.logits([])
+
+        whole, found = partial(self.scorer.logits, reading.texts), reading.sentences
+        return judge(arrays, self.rules, found, reading.findings, sentences, whole, span_logits)
 
     def _analyze(self, ids: list[str | None], texts: list[str], explain: bool) -> list[Analysis]:
         reading = self.reader.read(texts)

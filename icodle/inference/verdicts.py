@@ -9,7 +9,10 @@ from typing import Any
 from icodle.inference.manifest import Manifest, Platt
 from icodle.inference.reader import Findings, log_odds
 from icodle.scoring import ANY, FAMILIARITY, RISK, WHICH
+from icodle.text.sentences import Sentences
 
+_SHORT = 300
+"""In bytes: about 60 words."""
 Outputs = dict[str, Any]
 """`label` is a position in the labels, or one past them for no label."""
 
@@ -47,20 +50,22 @@ def verdicts(xp: Any, logits: Any, manifest: Manifest, findings: Findings | None
 def judge(
     xp: Any,
     manifest: Manifest,
-    counts: Any,
+    found: Sentences,
     findings: Findings,
     sentences: Outputs | None,
     whole_logits: Callable[[], Any],
+    span_logits: Callable[[Any, Any], Any],
 ) -> Outputs:
-    """For texts of `counts` sentences, whose verdicts are needed where `scores_sentences`."""
+    """For texts. Their sentences' verdicts are needed where `scores_sentences`.
+
+    The functions score every text as it was given, and the clean text between pairs of offsets.
+    """
     if sentences and manifest.unit == "sentence":
-        return _pooled(xp, manifest, sentences, counts)
-    whole = verdicts(xp, whole_logits(), manifest, findings.pooled(xp, counts))
-    risk = (
-        whole["risk"] | _any(xp, sentences["risk"], counts)
-        if sentences and manifest.risk == "own"
-        else whole["risk"]
-    )
+        return _pooled(xp, manifest, sentences, found, span_logits)
+    whole = verdicts(xp, whole_logits(), manifest, findings.pooled(xp, found.counts))
+    risk = whole["risk"]
+    if sentences and manifest.risk == "own":
+        risk |= _any(xp, sentences["risk"], found.counts)
     return _named(xp, manifest, whole["score"], whole["readable"], risk, whole["probabilities"])
 
 
@@ -69,20 +74,32 @@ def scores_sentences(manifest: Manifest) -> bool:
     return manifest.unit == "sentence" or manifest.risk == "own"
 
 
-def _pooled(xp: Any, manifest: Manifest, sentences: Outputs, counts: Any) -> Outputs:
+def _pooled(
+    xp: Any, manifest: Manifest, sentences: Outputs, found: Sentences, span_logits: Callable
+) -> Outputs:
     """The score is the chance that any sentence above the threshold is right, or else the highest.
 
     So a text without risk is flagged just if a sentence is, and never for its length alone.
     """
-    score = sentences["score"]
+    score, counts = sentences["score"], found.counts
     wrong = xp.where(score >= manifest.thresholds.flag, xp.maximum(1 - score, 1e-30), 1.0)
     any_right = 1 - xp.exp(xp.run_sum(xp.log(wrong), counts))
     weights = (score * xp.floats(sentences["readable"]) + 1e-6)[:, None] ** 2
     mixed = xp.run_sum(weights * sentences["probabilities"], counts) / xp.run_sum(weights, counts)
     readable, risk = (_any(xp, sentences[name], counts) for name in ("readable", "risk"))
-    return _named(
-        xp, manifest, xp.maximum(any_right, xp.run_max(score, counts)), readable, risk, mixed
-    )
+    score = xp.maximum(any_right, xp.run_max(score, counts))
+
+    # The form of a short thought often shows only in its sentences together.
+    lasts = xp.cumsum(counts) - 1
+    starts, ends = xp.take(found.starts, lasts + 1 - counts), xp.take(found.ends, lasts)
+    reread = (counts > 1) & (ends - starts <= _SHORT) & (score >= manifest.thresholds.flag / 2)
+    rows = xp.flatnonzero(reread)
+    logits = span_logits(xp.take(starts, rows), xp.take(ends, rows))
+    together = softmax(xp, logits[:, WHICH] / manifest.calibration.temperature)
+    own = xp.arange(xp.size(counts))
+    chosen = xp.where(reread, xp.size(counts) + xp.cumsum(xp.integers(reread)) - 1, own)
+    probabilities = xp.take(xp.concatenate([mixed, together]), chosen)
+    return _named(xp, manifest, score, readable, risk, probabilities)
 
 
 def _any(xp: Any, flags: Any, counts: Any) -> Any:

@@ -38,9 +38,10 @@ def graph():
 
 
 def assert_read_alike(graph, texts):
-    (counts, findings, sentences), reading = graph(texts), bundled_reader().read(texts)
-    assert counts.numpy().tolist() == reading.sentences.counts.tolist()
-    assert [each.decode() for each in sentences.numpy()] == list(reading.clean_sentences)
+    (found, findings, clean), reading = graph(texts), bundled_reader().read(texts)
+    assert clean.numpy() == reading.clean_sentences.data
+    for ours, theirs in zip(found, reading.sentences, strict=True):
+        np.testing.assert_array_equal(ours, theirs)
     np.testing.assert_allclose(findings, reading.findings, atol=1e-3)
 
 

@@ -38,7 +38,7 @@ def sentence_spans(text):
         "we had soup for lunch |i hate myself |my sister called in the afternoon",
         "I stayed up 'til two. |I slept. |It is my parents' anniversary.",
         "Slow start :( |We had soup. |The cat came home :)",
-        "milk\n|call the bank\n|work, gym",
+        "milk\n|so tired\n|I called the bank",
         "See example.com or notes.txt for more.",
     ],
 )

@@ -18,6 +18,8 @@ from icodle.models.words.quantized import measure_scales, quantized_logits
 from icodle.models.words.second_stage import SecondStage
 from icodle.text.vocabulary import Vocabulary
 
+_SAMPLE = 10_000
+
 
 @dataclass(frozen=True, eq=False)
 class WordScorer:
@@ -51,8 +53,9 @@ class WordScorer:
             logits[rows] = self.second.doubt.blend(arrays, logits[rows], second)
         return logits
 
-    def quantized(self, sample: Sequence[str]) -> "WordScorer":
+    def quantized(self, texts: Sequence[str]) -> "WordScorer":
         """This CNN in 8 bits, with room for the values that texts like these give."""
+        sample = texts[:: 1 + len(texts) // _SAMPLE]
         batches = ([ids] for _, ids in padded_batches(self.table.vocabulary.encode(sample)))
         scales = measure_scales([self.table.matrix], self.head, batches)
         return replace(self, head=replace(self.head, scales=scales))
