@@ -69,6 +69,6 @@ second_stage:
   score: [0.14, 0.999]
   risk: [0.2, 0.75]
   weight: 0.8
-  alone: {flag: 0.24, risk: 0.5, detector: 0.4}
+  alone: {flag: 0.25, risk: 0.5, detector: 0.4}
 # Chosen on dev. For risk, a miss costs more than a false notice.
 thresholds: {flag: 0.24, risk: 0.45, detector: 0.6}

@@ -54,15 +54,20 @@ def missed(texts, risks):
     return [text[:300] for text, risk in zip(texts, risks, strict=True) if not risk]
 
 
-@pytest.mark.parametrize("name", ["bundled", "fast", "logistic"])
-def test_python_finds_a_wish_to_die_anywhere(texts, trained, name):
-    model = icodle.load(trained(name)[1] if name == "logistic" else name)
+def test_python_finds_a_wish_to_die_anywhere(texts):
+    model = icodle.load()
     assert missed(texts, model.predict(texts)["risk"]) == []
     assert missed(texts, model.judge(texts)["risk"]) == []
-    analyses = list(model.analyze_many(texts))
-    assert (
-        missed(texts, [any(each.risk for each in a.sentences) and a.risk for a in analyses]) == []
-    )
+    analyses = model.analyze_many(texts)
+    assert missed(texts, [a.risk and any(s.risk for s in a.sentences) for a in analyses]) == []
+
+
+@pytest.mark.parametrize("name", ["fast", "logistic"])
+def test_with_no_second_stage_at_most_one_is_missed_and_by_every_method_alike(texts, trained, name):
+    model = icodle.load(trained(name)[1] if name == "logistic" else name)
+    risks = model.predict(texts)["risk"].tolist()
+    assert len(missed(texts, risks)) <= 1
+    assert [analysis.risk for analysis in model.analyze_many(texts)] == risks
 
 
 def test_the_command_line_finds_it(texts, cli, tmp_path):

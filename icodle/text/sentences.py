@@ -23,9 +23,10 @@ SHAPES = 1 + _CASES * _GAPS * _RUNS
 _SHORT_RUN, _LONG_RUN = 24, 60
 _SURE = 2.0
 """An end with this logit stands even beside a likelier one."""
-_STOP_HINT, _LINE_HINT = 1.0, 5.0
-"""For a stop before a space, and for a line break that no stop follows. To run past an end that the
-writer has shown is worse than to stop short."""
+_STOP_HINT = 1.0
+"""For a stop before a space: to run past an end that the writer has shown is the worse fault."""
+_LINE_HINTS = np.array([5, -1.5], np.float32)
+"""For a line break that no stop follows, and for one that may only wrap a sentence."""
 _CASE_OF = np.array([bytes([b]).islower() + 2 * bytes([b]).isupper() for b in range(256)])
 _IS_STOP = np.array([byte in b".!?" for byte in range(256)])
 
@@ -75,7 +76,7 @@ def describe(xp: Any, data: Any, starts: Any, ends: Any, counts: Any) -> Chunks:
     run = xp.integers(lengths > _SHORT_RUN) + xp.integers(lengths > _LONG_RUN)
     run = xp.repeat(2 * run + xp.integers(xp.take(is_stop, last_of_run)), lengths)
     hints = _STOP_HINT * xp.floats(is_stop & (gap > 0))
-    hints += _LINE_HINT * xp.floats((gap == 2) & (run % 2 == 0))
+    hints += xp.floats(gap == 2) * xp.take(_LINE_HINTS, run % 2)
     shapes = (run * _GAPS + gap) * _CASES + xp.take(_CASE_OF, first)
     shapes = xp.where(closes_text, 0, shapes + 1)
     return Chunks(starts, ends, counts, closes_text, closes_paragraph, hints, shapes)
