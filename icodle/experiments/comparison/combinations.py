@@ -16,7 +16,7 @@ _SECTIONS = ("data", "text", "embedding", "model", "training", "thresholds")
 _SELF_EXPLANATORY = ("model.type", "embedding.source", "data.train")
 _PLAIN = dict.fromkeys(
     ["embedding", "training", "thresholds", "start_from", "distillation", "quantize", "risk"]
-)
+) | dict.fromkeys(["second_stage", "reader"])
 REFERENCES: dict[str, dict[str, Any]] = {
     "TF-IDF baseline": {"model": {"type": "logistic", "features": "tfidf"}},
     "majority baseline": {"model": {"type": "majority"}, "text": {"min_count": 1}},

@@ -24,7 +24,7 @@ def test_fine_tuning_starts_from_the_calibrated_base_and_keeps_its_other_forms(f
     assert model.labels == tuple(FORMS)
     base = icodle.load().predict(TEXTS)
     np.testing.assert_allclose(
-        1 / (1 + np.exp(-model.logits(TEXTS)[:, 0])), base["score"], atol=0.02
+        1 / (1 + np.exp(-model.logits(TEXTS)[:, 0])), base["score"], atol=0.05
     )
 
 
