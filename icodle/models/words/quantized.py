@@ -20,7 +20,7 @@ NAME = "quantized"
 UINT8_MAX = 255
 ZERO_POINT = 64
 """The byte that stands for 0 in a token's vector. It is low, as each convolution only adds."""
-_MAX_WEIGHT = 64
+MAX_WEIGHT = 64
 """Without VNNI, x86 sums two products in 16 bits, which larger weights could overflow."""
 
 
@@ -38,7 +38,7 @@ class Filters:
         """`given` and `wanted` are the scales of its input and its output."""
         kernel, bias = layer.get_weights()
         kernel, bias = kernel * given[:, None] / wanted, bias / wanted
-        least = np.maximum(abs(kernel).max(axis=(0, 1)) / _MAX_WEIGHT, abs(bias) / 2**21)
+        least = np.maximum(abs(kernel).max(axis=(0, 1)) / MAX_WEIGHT, abs(bias) / 2**21)
         unit = 2 ** np.ceil(np.log2(least.clip(2**-12)))
         return cls(np.round(kernel / unit), np.round(bias / unit), unit, layer.dilation)
 

@@ -16,12 +16,11 @@ import tensorflow as tf
 from onnx import TensorProto
 
 from icodle.models.words.bert import GELU_SLOPE, LEADING, Bert, Block
+from icodle.models.words.quantized import MAX_WEIGHT
 
 Operator = Callable[..., Any]
 """Applies an ONNX operator, given its name, its inputs and its attributes."""
 
-_MAX_WEIGHT = 64
-"""Without VNNI, x86 sums two products in 16 bits, which larger weights could overflow."""
 _EXP_STEPS = 32
 _EXP = np.round(1023 * np.exp(np.arange(256) / -_EXP_STEPS)).astype(np.float32)
 """Softmax's weight, by a score's distance below the highest. The last is 0, for the padding."""
@@ -60,7 +59,7 @@ def in_bytes(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if weights.ndim == 1:
         return weights, np.ones((), np.float32)
     # With few digits in a scale, rounded weights give that very scale again.
-    scale = (abs(weights).max(axis=0) / _MAX_WEIGHT).clip(1e-4).astype(np.float16)
+    scale = (abs(weights).max(axis=0) / MAX_WEIGHT).clip(1e-4).astype(np.float16)
     return np.round(weights / scale).astype(np.int8), scale.astype(np.float32)
 
 
