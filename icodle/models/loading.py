@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from pkgutil import resolve_name
 
 import msgspec
 
@@ -28,7 +29,9 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
         # Its reader is every model's, so a copy goes without it, and gets that of its day.
         own = {k: v for k, v in manifest.files.items() if not k.startswith(reader.FOLDER)}
         manifest = msgspec.structs.replace(manifest, files=own)
-    scorer_class = resolve(family.load)
+    # A scorer on ONNX Runtime imports nothing heavy, so standard error is left alone.
+    is_light = family.exporters and family.exporters.onnx
+    scorer_class = (resolve_name if is_light else resolve)(family.load)
     try:
         scorer: Scorer = scorer_class.load(path)
         has_own = f"{reader.FOLDER}/{reader.FILE}" in manifest.files

@@ -24,8 +24,6 @@ from icodle.inference.reader import Reader
 
 def watch(event, details):
     writes = event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)
-    # A quiet import copies standard error, and points it at nowhere.
-    writes = writes and details[0] != os.devnull and not isinstance(details[0], int)
     if writes or event in ("socket.connect", "socket.sendto", "subprocess.Popen"):
         print("ESCAPE", event, details, file=sys.stderr)
 
