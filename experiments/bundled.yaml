@@ -11,7 +11,7 @@ data:
     - ../data/bundled/thoughts.jsonl
   dev: ../data/writing/dev.jsonl
   test: ../data/writing/test.jsonl
-  weights: {corpus: 0.3}
+  weights: {corpus: 0.6, thoughts.jsonl: 2}
 text:
   public: true
 embedding:
@@ -28,8 +28,8 @@ model:
   dropout: 0.1
   spatial_dropout: 0.1
 training:
-  epochs: 5
-  patience: 5
+  epochs: 9
+  patience: 9
   batch_size: 256
   learning_rate: 0.003
   vector_learning_rate: 0.002
@@ -42,13 +42,12 @@ distillation:
     training: {epochs: 1, epoch_size: 84000, batch_size: 48, learning_rate: 5e-5, balance: 0}
   trusted: corpus
   unlabelled: ../data/bundled/unlabelled.jsonl
-  augmented: 30000
   unpunctuated: 0.25
   temperature: 1
 reader:
   training:
-    epochs: 10
-    epoch_size: 130000
+    epochs: 12
+    epoch_size: 140000
     batch_size: 16
     learning_rate: 0.004
     vector_learning_rate: 0.002
@@ -59,8 +58,9 @@ second_stage:
   layers: 5
   precision: mixed_bfloat16
   training:
-    epochs: 3
-    epoch_size: 125000
+    epochs: 5
+    patience: 5
+    epoch_size: 120000
     batch_size: 64
     learning_rate: 0.00015
     vector_learning_rate: 0.0003

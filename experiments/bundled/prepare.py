@@ -4,7 +4,7 @@
 
 forums.jsonl joins labels.jsonl with the texts that it names by hash. thoughts.jsonl is the
 benchmark's training split without its posts, which data/writing/ has with a label for each
-sentence, and with a quarter of its reframes and happy moments, which are easy.
+sentence, and with half of its reframes and happy moments, which are easy.
 unlabelled.jsonl has the sentences that today's bundled model finds most suspicious, since a teacher
 is too slow to score them all, and none from a post that is also in dev or test.
 """
@@ -26,8 +26,8 @@ SOURCES = (
     "screening/dreaddit.csv",
     "screening/komati.xlsx",
 )
-UNLABELLED = 60_000
-ONE_IN = {"thought": 1, "span": 1, "reframe": 4, "everyday": 4}
+UNLABELLED = 62_000
+ONE_IN = {"thought": 1, "span": 1, "reframe": 2, "everyday": 2}
 
 
 def text_hash(text: str) -> str:

@@ -62,7 +62,7 @@ def _second_stage(
     home = _cached(
         "second stage",
         fingerprint(key, learnt),
-        lambda new: fit_second_stage(first.table.vocabulary, task, settings, doubt).save(new),
+        lambda new: fit_second_stage(first, task, settings, doubt).save(new),
     )
     return replace(SecondStage.load(home), doubt=doubt)
 

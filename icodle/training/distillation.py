@@ -113,9 +113,11 @@ def _with_unpunctuated(examples: Examples, share: float) -> Examples:
 def _unlabelled(sources: Sequence[str], unit: str) -> Iterator[tuple[str, Writer]]:
     """Texts and their writers. A sentence model gets a long text's sentences."""
     for source in sources:
-        for _, text, writer in read_passages(Path(source)):
-            whole = unit != "sentence" or is_short(text)
-            pieces = [text] if whole else filter(is_short, split_sentences([text])[0])
+        passages = list(read_passages(Path(source)))
+        long = [text for _, text, _ in passages if unit == "sentence" and not is_short(text)]
+        split = dict(zip(long, split_sentences(long), strict=True))
+        for _, text, writer in passages:
+            pieces = filter(is_short, split[text]) if text in split else [text]
             yield from ((piece, Writer(writer or text, bool(writer))) for piece in pieces)
 
 

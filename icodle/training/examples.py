@@ -50,7 +50,7 @@ class Examples:
 def make_examples(
     rows: Sequence[Row], labels: LabelSet, unit: str, source_weights: Mapping[str, float] = {}
 ) -> Examples:
-    pieces = [list(_pieces(row)) if unit == "sentence" else [row.text] for row in rows]
+    pieces = list(_pieces(rows)) if unit == "sentence" else [[row.text] for row in rows]
     counts = [len(each) for each in pieces]
     targets = np.array([_target(row, labels) for row in rows], np.float32)
     weights = np.zeros((len(rows), 3), np.float32)
@@ -67,13 +67,17 @@ def make_examples(
     )
 
 
-def _pieces(row: Row) -> Iterator[str]:
-    if is_short(row.text):
-        yield row.text
-    elif not (row.labels or row.risk):
-        yield from split_sentences([row.text])[0]
-    elif row.span:
-        yield row.text[slice(*row.span)]
+def _pieces(rows: Sequence[Row]) -> Iterator[list[str]]:
+    """What a sentence model learns from in each row."""
+    plain = [row.text for row in rows if not (row.labels or row.risk or is_short(row.text))]
+    split = iter(split_sentences(plain))
+    for row in rows:
+        if is_short(row.text):
+            yield [row.text]
+        elif not (row.labels or row.risk):
+            yield next(split)
+        else:
+            yield [row.text[slice(*row.span)]] if row.span else []
 
 
 def _target(row: Row, labels: LabelSet) -> np.ndarray:

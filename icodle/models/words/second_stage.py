@@ -1,6 +1,7 @@
 """A trained second stage: a small BERT in 8 bits, which checks the sentences that are in doubt."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -48,12 +49,15 @@ class SecondStage:
         grids = iter(self.grids)
         return QuantizedBert(op, lambda _: next(grids))(self.bert, ids)
 
-    def logits(self, ids: Sequences) -> np.ndarray:
+    @cached_property
+    def _traced(self) -> Any:
         signature = [tf.TensorSpec([None, None], tf.int32)]
-        apply = tf.function(lambda batch: self.apply(batch), signature, autograph=False)
+        return tf.function(lambda batch: self.apply(batch), signature, autograph=False)
+
+    def logits(self, ids: Sequences) -> np.ndarray:
         logits = np.empty((len(ids), self.bert.shape.outputs), np.float32)
         for rows in ids.batches(BATCH_TOKENS):
-            logits[rows] = apply(ids.padded(rows))
+            logits[rows] = self._traced(ids.padded(rows))
         return logits
 
     def save(self, folder: Path) -> None:

@@ -22,8 +22,8 @@ from icodle.training.calibration import calibrate
 from icodle.training.fitted import Task
 from icodle.training.settings import SecondStageSettings
 
-_EASY, _EASY_WEIGHT = 0.04, 0.3
-"""A text whose targets are all below the first is seldom checked, and weighs this much."""
+_EASY_WEIGHT, _MARGIN = 0.12, 1.5
+"""A text weighs this much if the first stage is right, and this many logits from being in doubt."""
 _SAMPLE = 300
 _USUAL_END = 20
 """Where BERT's end token would stand in a sentence of usual length."""
@@ -43,15 +43,23 @@ def doubt_of(first: WordScorer, task: Task, settings: SecondStageSettings) -> Do
 
 
 def fit_second_stage(
-    vocabulary: Vocabulary, task: Task, settings: SecondStageSettings, doubt: Doubt
+    first: WordScorer, task: Task, settings: SecondStageSettings, doubt: Doubt
 ) -> SecondStage:
+    vocabulary = first.table.vocabulary
     encoder = fetch_encoder(settings.source)
     fitting.start(task.seed)
     bert = from_encoder(encoder, vocabulary.spellings(task.train.texts), task.labels, settings)
-    easy = task.train.targets[:, [ANY, RISK]].max(axis=1) < _EASY
+    easy = _easy(first.logits(task.train.texts), task.train.targets, doubt)
     weights = task.train.weights * np.where(easy, _EASY_WEIGHT, 1)[:, None].astype(np.float32)
     task = replace(task, train=replace(task.train, weights=weights))
     return train_further(bert, doubt, vocabulary, replace(task, training=settings.training))
+
+
+def _easy(logits: np.ndarray, targets: np.ndarray, doubt: Doubt) -> np.ndarray:
+    """The texts whose like the second stage will seldom be given. Near misses are not such."""
+    sure = logits[:, [ANY, RISK]] < np.array([doubt.score[0], doubt.risk[0]]) - _MARGIN
+    harmless = (sure & (targets[:, [ANY, RISK]] < 0.1)).all(axis=1)
+    return harmless | ((logits[:, RISK] > doubt.risk[1] + _MARGIN) & (targets[:, RISK] > 0.9))
 
 
 def train_further(

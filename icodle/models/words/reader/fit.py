@@ -1,5 +1,6 @@
 """Fitting the reader: where sentences end, and which of them show risk."""
 
+import random
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,7 +19,14 @@ from icodle.models.words.head import Head
 from icodle.models.words.layers import Lookup, Mask, side_by_side
 from icodle.models.words.quantized import measure_scales
 from icodle.models.words.reader.network import ReaderNetwork
-from icodle.models.words.reader.passages import END, UNKNOWN, Piece, passages
+from icodle.models.words.reader.passages import (
+    END,
+    PLAIN_RISK,
+    UNKNOWN,
+    Piece,
+    from_templates,
+    passages,
+)
 from icodle.scoring import RISK
 from icodle.text.chunks import join, joint
 from icodle.text.cleaning import fold
@@ -36,7 +44,7 @@ _SHAPE_WIDTH = 16
 _END_WEIGHT, _MARKED_WEIGHT = 0.25, 6
 """A mistake at a stop or a line break is the more glaring, and counts this many times."""
 _HARMLESS = 0.03
-_PLAIN_CHARACTERS, _PLAIN_RISK, _PLAIN_REPEATS = 45, 0.9, 2
+_PLAIN_CHARACTERS, _SURE, _TEMPLATE_SHARE = 45, 0.9, 0.07
 """Short, sure statements of risk come up more often, as no company may ever hide them."""
 _END, _END_KNOWN, _RISK, _RISK_WEIGHT, _SENTENCE = range(5)
 """The columns of a token's targets. A sentence's risk has its weight on its last token alone."""
@@ -93,13 +101,17 @@ def _windows(
     vocabulary: Vocabulary, examples: Examples, size: int | None, rng: np.random.Generator
 ) -> list[np.ndarray]:
     """One epoch of new passages: ids, shapes and targets, each (windows, WINDOW, ...)."""
-    risks, weights = examples.targets[:, RISK], examples.weights[:, RISK]
-    harmless = risks < _HARMLESS
-    rows = np.argsort(rng.random(len(examples)) * np.where(harmless, 3, 1))[:size].tolist()
-    short = np.fromiter(map(len, examples.texts), int) < _PLAIN_CHARACTERS
-    rows += np.flatnonzero(short & (risks > _PLAIN_RISK)).tolist() * _PLAIN_REPEATS
     natural, seed = len(examples.writers), int(rng.integers(2**31))
-    made = list(passages(examples.texts, natural, harmless.tolist(), rows, seed))
+    count = int(_TEMPLATE_SHARE * (size or len(examples)))
+    texts = [*examples.texts, *from_templates(PLAIN_RISK, random.Random(seed), count)]
+    risks = np.append(examples.targets[:, RISK], np.ones(count))
+    weights = np.append(examples.weights[:, RISK], np.full(count, 2))
+    harmless = risks < _HARMLESS
+    order = np.argsort(rng.random(len(examples)) * np.where(harmless, 2, 1)[: len(examples)])
+    short = np.fromiter(map(len, examples.texts), int) < _PLAIN_CHARACTERS
+    plain = np.flatnonzero(short & (examples.targets[:, RISK] > _SURE))
+    rows = [*order[:size].tolist(), *plain.tolist(), *range(len(examples), len(texts))]
+    made = list(passages(texts, natural, harmless.tolist(), rows, seed))
     data = fold(join(["".join(piece.text for piece in each) for each in made], GAP)).encode()
     chunks, ids, shapes = reader.tokenize(vocabulary, data)
 

@@ -11,13 +11,14 @@ from pathlib import Path
 from icodle.training.augmentation import unpunctuated
 
 END, NO_END, UNKNOWN = 1, 0, -1
-_HARD_CASES = Path(__file__).with_name("sentence_ends.txt")
+HARD_ENDS, PLAIN_RISK = "sentence_ends.txt", "plain_risk.txt"
+"""Stops that end nothing, and ends that look like abbreviations; plain words of risk."""
 _STYLES = {
     "typed": 40,
     "dictated": 28,
     "lower": 10,
     "lines": 8,
-    "list": 5,
+    "list": 7,
     "wrapped": 6,
     "glued": 3,
 }
@@ -29,7 +30,7 @@ _BULLETS = (
     "• ",
     "{n}. ",
     "{n}) ",
-    "{n}. ",
+    "• {n}. ",
     "{n}.) ",
     "{a}. ",
     "{a}) ",
@@ -65,6 +66,8 @@ class Passage:
     bullet: str
     pieces: list[Piece] = field(default_factory=list)
     sentences: int = 0
+    inline: bool = False
+    """Whether a list's items share a line."""
 
     def add(self, parts: list[str], row: int | None, whole: bool) -> None:
         """A sentence, in parts between which another may end."""
@@ -89,13 +92,12 @@ class Passage:
         self.pieces += [Piece(part, UNKNOWN, row, whole) for part in parts]
         self.pieces[-1].end = end
 
-    def interrupt(self, host: list[str], host_row: int, words: list[str], row: int) -> None:
-        """A sentence's words, with no stop, between two words of another."""
+    def interrupt(self, host: list[str], words: list[str], row: int) -> None:
+        """A sentence's words, with no stop, between two words of a harmless one."""
         cut = self.rng.randint(0, len(host))
-        recase = unpunctuated if self.style == "dictated" else str
-        parts = " ".join(host[:cut]), " ".join(words).rstrip(".!"), " ".join(host[cut:])
-        for part, owner in zip(map(recase, parts), (host_row, row, host_row), strict=True):
-            self.pieces += [Piece(part + " ", UNKNOWN, owner, whole=False)] if part else []
+        text = " ".join([*host[:cut], " ".join(words).rstrip(".!"), *host[cut:]])
+        text = unpunctuated(text) if self.style == "dictated" else text
+        self.pieces.append(Piece(text + " ", UNKNOWN, row, whole=False))
 
     def _ending(self, text: str) -> tuple[str, int]:
         rng, style = self.rng, self.style
@@ -111,7 +113,7 @@ class Passage:
 
     def _space(self, text: str) -> str:
         if self.style in ("lines", "list"):
-            return "\n" if self.style == "lines" or self.rng.random() < 0.9 else " "
+            return " " if self.inline and self.style == "list" else "\n"
         if self.style == "glued" and text.endswith((".", "!", "?")) and self.rng.random() < 0.6:
             return ""
         return self.rng.choices([" ", "\n", "\n\n"], [96, 2, 2])[0]
@@ -133,9 +135,9 @@ class Passage:
             column *= not piece.text.endswith("\n")
 
 
-def hard_cases(rng: random.Random, count: int) -> Iterator[str]:
-    """Sentences with stops that end nothing, and with endings that look like abbreviations."""
-    lines = _HARD_CASES.read_text(encoding="utf-8").splitlines()
+def from_templates(name: str, rng: random.Random, count: int) -> Iterator[str]:
+    """Sentences drawn from a file of this folder, with one choice made in each `{a|b}`."""
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
     for line in rng.choices(lines, k=count):
         yield _CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), line)
 
@@ -148,21 +150,20 @@ def passages(
     Some break into the middle of a harmless one, so that words of risk are met beside any others.
     """
     rng = random.Random(seed)
-    waiting: list[int | str] = [*rows, *hard_cases(rng, len(rows) // 10)]
+    waiting: list[int | str] = [*rows, *from_templates(HARD_ENDS, rng, len(rows) // 10)]
     rng.shuffle(waiting)
     hosts = [row for row in rows if harmless[row]]
     while waiting:
         style = rng.choices(list(_STYLES), list(_STYLES.values()))[0]
-        passage = Passage(rng, style, rng.choice(_BULLETS))
+        passage = Passage(rng, style, rng.choice(_BULLETS), inline=rng.random() < 0.3)
         if style in ("lines", "list", "typed") and rng.random() < 0.15:
             passage.pieces.append(Piece(rng.choice(_HEADINGS) + "\n", END))
         for _ in range(min(len(waiting), rng.choice([1, 1, 2, 3, 6, 10, 16]))):
             if isinstance(row := waiting.pop(), str):
                 passage.add([row], None, whole=True)
             elif words := texts[row].split():
-                if hosts and rng.random() < (0.3 if len(words) < 10 else 0.05):
-                    host = rng.choice(hosts)
-                    passage.interrupt(texts[host].split(), host, words, row)
+                if hosts and rng.random() < (0.35 if len(words) < 10 else 0.05):
+                    passage.interrupt(texts[rng.choice(hosts)].split(), words, row)
                     continue
                 text = " ".join(words)
                 cuts = [0, *(found.end() for found in _MAY_END.finditer(text)), len(text)]
