@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from icodle.inference.model import Model
     from icodle.models.loading import load
 
+__version__ = "0.1.0"
 __all__ = ["Analysis", "IcodleError", "Model", "TextClassifier", "load", "train"]
 
 # Each name is imported on first use, so that inference never pays for what training needs.

@@ -4,9 +4,11 @@ import gc
 import os
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
+import icodle
 from icodle.cli import (
     analyze,
     compare,
@@ -40,6 +42,20 @@ app.command()(export.export)
 app.command()(schema.schema)
 app.add_typer(data.app, name="data")
 app.add_typer(embeddings.app, name="embeddings")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"icodle {icodle.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None: ...
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from icodle.cli.options import ModelFolder, Scheduler, TextColumn
+from icodle.cli.options import FlagThreshold, ModelFolder, RiskThreshold, Scheduler, TextColumn
 from icodle.errors import IcodleError
 
 if TYPE_CHECKING:
@@ -29,6 +29,8 @@ def analyze(
     explain: Annotated[
         bool, Option("--explain", help="Give the words behind each verdict.")
     ] = False,
+    flag_threshold: FlagThreshold = None,
+    risk_threshold: RiskThreshold = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Mark the sentences that may hold a distortion, or another model's labels."""
@@ -36,7 +38,7 @@ def analyze(
     from icodle.data.folders import list_tables
     from icodle.models.loading import load
 
-    loaded = load(model)
+    loaded = load(model, flag_threshold=flag_threshold, risk_threshold=risk_threshold)
     unit, write = loaded.manifest.unit, WRITERS[format]
     documents = _documents(file, text, column, loaded.manifest, headings=format == "html")
     if format == "html" and file and file.is_dir() and unit != "person":

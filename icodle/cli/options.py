@@ -14,6 +14,10 @@ ModelFolder = Annotated[
     str | None,
     Option("--model", metavar="DIR", help="A model folder or a built-in name; bundled by default."),
 ]
+FLAG_HELP = "The score from which a sentence is marked, from 0 to 1; the model's own by default."
+RISK_HELP = "The same for words of suicide or self-harm. A lower one shows the notice more often."
+FlagThreshold = Annotated[float | None, Option(metavar="P", help=FLAG_HELP)]
+RiskThreshold = Annotated[float | None, Option(metavar="P", help=RISK_HELP)]
 Out = Annotated[Path | None, Option("--out", metavar="DIR", help="The folder to write.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is already there.")]
 TextColumn = Annotated[

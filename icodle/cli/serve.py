@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from icodle.cli.options import ModelFolder
+from icodle.cli.options import FLAG_HELP, RISK_HELP, ModelFolder
 
 
 def serve(
@@ -26,6 +26,12 @@ def serve(
             envvar="ICODLE_SUPPORT_NOTICE", help="What to say at words of suicide or self-harm."
         ),
     ] = None,
+    flag_threshold: Annotated[
+        float | None, Option(metavar="P", envvar="ICODLE_FLAG_THRESHOLD", help=FLAG_HELP)
+    ] = None,
+    risk_threshold: Annotated[
+        float | None, Option(metavar="P", envvar="ICODLE_RISK_THRESHOLD", help=RISK_HELP)
+    ] = None,
 ) -> None:
     """Start the journal page and the HTTP API."""
     from icodle.models.loading import load
@@ -36,9 +42,8 @@ def serve(
 
     if token is None:
         token = os.environ.get("ICODLE_TOKEN")  # Typer passes over an empty one.
-    site = Site(
-        load(model), token, public, tuple(allow_host or ()), support_notice or SUPPORT_NOTICE
-    )
+    loaded = load(model, flag_threshold=flag_threshold, risk_threshold=risk_threshold)
+    site = Site(loaded, token, public, tuple(allow_host or ()), support_notice or SUPPORT_NOTICE)
     server = create_server(site, host, port)
     address = f"[{host}]" if ":" in host else host
     print(f"http://{address}:{server.effective_port}/", flush=True)

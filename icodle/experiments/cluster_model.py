@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,14 +12,15 @@ from icodle.errors import IcodleError
 from icodle.experiments.cluster import Cluster, connect, path_on_worker
 from icodle.experiments.executors import Failure
 from icodle.inference.analysis import Analysis
-from icodle.inference.folder import read_manifest
+from icodle.inference.manifest import Manifest
 from icodle.inference.model import Model, text_batches
 from icodle.models.loading import load
 
 
 @lru_cache(maxsize=1)
-def _load_once(folder: Path, first_stage: bool) -> Model:
-    return load(folder).first_stage() if first_stage else load(folder)
+def _load_once(folder: Path, whole: bool) -> Model:
+    model = load(folder)
+    return model.first_stage() if model.manifest.first_stage and not whole else model
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -32,12 +33,11 @@ class ClusterModel(Model):
         assert self.folder
         with connect(self.scheduler) as cluster:
             upload = cluster.send(self.folder)
-            first_stage = read_manifest(self.folder).first_stage != self.manifest.first_stage
             running: deque[Future] = deque()
             for ids, texts in text_batches(as_texts(documents)):
                 # Dask would search a list's every item for tasks.
                 running.append(
-                    cluster.call(_Batch(upload, first_stage, ids, texts, explain).analyze)
+                    cluster.call(_Batch(upload, self.manifest, ids, texts, explain).analyze)
                 )
                 while len(running) > 2 * cluster.capacity():
                     yield from _analyses(cluster, running.popleft())
@@ -54,14 +54,16 @@ def on_cluster(model: Model, scheduler: str) -> Model:
 @dataclass(frozen=True, repr=False)  # Dask logs the repr of a task that fails.
 class _Batch:
     upload: Path
-    first_stage: bool
+    manifest: Manifest
+    """The caller's, whose thresholds may not be the folder's."""
     ids: list[str]
     texts: list[str]
     explain: bool
 
     def analyze(self) -> list[Analysis]:
         documents = zip(self.ids, self.texts, strict=True)
-        model = _load_once(path_on_worker(self.upload), self.first_stage)
+        model = _load_once(path_on_worker(self.upload), whole=bool(self.manifest.first_stage))
+        model = replace(model, manifest=self.manifest)
         return list(model.analyze_many(documents, explain=self.explain))
 
 

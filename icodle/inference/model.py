@@ -1,12 +1,15 @@
 """A trained model of any kind."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from itertools import pairwise, tee
+from numbers import Real
 from pathlib import Path
 from typing import Any, cast
 
+import msgspec
 import numpy as np
 from msgspec import structs
 
@@ -14,11 +17,14 @@ from icodle import arrays
 from icodle.data.tables import MAX_CHARACTERS
 from icodle.data.texts import as_texts
 from icodle.errors import IcodleError
+from icodle.files import BUNDLED
 from icodle.forms import are_forms
 from icodle.inference import explanations
 from icodle.inference.analysis import Analysis, verdict_fields
+from icodle.inference.folder import read_manifest
 from icodle.inference.manifest import SECOND_STAGE, Manifest
 from icodle.inference.pickling import pack, unpack
+from icodle.inference.reader import FOLDER as READER_FOLDER
 from icodle.inference.reader import Reader, Reading, bundled_reader
 from icodle.inference.verdicts import Outputs, judge, scores_sentences, verdicts
 from icodle.judgements import Sentence, Word
@@ -64,8 +70,36 @@ class Model:
         """The manifest, with a threshold for the reader's risk just where that counts."""
         own, detector = self.manifest, None
         if own.risk == "detector" or (own.risk == "own" and are_forms(own.labels)):
-            detector = own.thresholds.detector or self.reader.limits.risk
+            chosen = own.thresholds.detector
+            detector = self.reader.limits.risk if chosen is None else chosen
         return structs.replace(own, thresholds=structs.replace(own.thresholds, detector=detector))
+
+    @cached_property
+    def hash(self) -> str:
+        """The SHA-256 of the model's and its reader's files, labels, calibration and thresholds."""
+        rules, shipped = self.rules, read_manifest(BUNDLED).files
+        files = {k: v for k, v in shipped.items() if k.startswith(READER_FOLDER)} | rules.files
+        parts = files, rules.labels, rules.calibration, rules.thresholds
+        return hashlib.sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()
+
+    def with_thresholds(self, *, flag: float | None = None, risk: float | None = None) -> "Model":
+        """`risk` is for both of the ways to the notice: the model's own and the reader's."""
+        own, changes = self.manifest, {}
+        if flag is not None:
+            if not own.has_none:
+                problem = 'The model has no "none", so it flags every text'
+                raise IcodleError(f"{problem}. Leave out the flag threshold.")
+            changes["flag"] = _threshold("flag", flag)
+        if risk is not None:
+            if not self.marks_risk:
+                raise IcodleError("The model does not mark risk. Leave out the risk threshold.")
+            changes["risk"] = changes["detector"] = _threshold("risk", risk)
+
+        def changed(stage: Any) -> Any:
+            return structs.replace(stage, thresholds=structs.replace(stage.thresholds, **changes))
+
+        alone = own.first_stage and changed(own.first_stage)
+        return replace(self, manifest=structs.replace(changed(own), first_stage=alone))
 
     def first_stage(self) -> "Model":
         """A model of two stages without its second, which is far quicker and less often right."""
@@ -145,6 +179,12 @@ class Model:
         parts = [sentences[first:last] if pieces[first] else [] for first, last in bounds]
         whole = verdict_fields(self._texts(reading, outputs), self.labels)
         return list(map(Analysis, *whole, ids, parts))
+
+
+def _threshold(name: str, given: Any) -> float:
+    if not (isinstance(given, Real) and 0 <= float(given) <= 1):
+        raise IcodleError(f"The {name} threshold is a probability from 0 to 1, but got {given!r}.")
+    return float(given)
 
 
 def _checked(texts: Iterable[str]) -> list[str]:

@@ -17,10 +17,21 @@ from icodle.models.registry import Family, family_of
 from icodle.scoring import WHICH, Scorer
 
 
-def load(folder: str | os.PathLike[str] | None = None) -> Model:
-    """The model in a folder that `train` wrote, or `bundled`, or its first stage, `fast`."""
-    if folder == FAST:
-        return load().first_stage()
+def load(
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    flag_threshold: float | None = None,
+    risk_threshold: float | None = None,
+) -> Model:
+    """The model in a folder that `train` wrote, or `bundled`, or its first stage, `fast`.
+
+    The thresholds replace the stored ones. Lower ones mark more sentences, and more risk.
+    """
+    model = _stored(None).first_stage() if folder == FAST else _stored(folder)
+    return model.with_thresholds(flag=flag_threshold, risk=risk_threshold)
+
+
+def _stored(folder: str | os.PathLike[str] | None) -> Model:
     path = BUNDLED if folder in (None, "bundled") else Path(folder or "").expanduser().absolute()
     manifest = read_manifest(path)
     family = stored_family(path, manifest)

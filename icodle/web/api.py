@@ -3,8 +3,10 @@
 import msgspec
 from django.http import HttpRequest, HttpResponse
 
+from icodle import __version__
 from icodle.forms import FORMS, display_name
 from icodle.inference.analysis import Analysis
+from icodle.inference.manifest import Thresholds
 from icodle.web.messages import LIMITS, Limits, Refusal, check_limit, read, reply
 from icodle.web.site import site_of
 
@@ -33,6 +35,11 @@ class Label(msgspec.Struct):
 
 class About(msgspec.Struct):
     name: str
+    version: str
+    """That of icodle."""
+    hash: str
+    """The SHA-256 of the model's files, labels, calibration and thresholds."""
+    thresholds: Thresholds
     labels: list[Label]
     has_none: bool
     unit: str
@@ -70,6 +77,9 @@ def about(request: HttpRequest) -> HttpResponse:
     return reply(
         About(
             name=model.manifest.name,
+            version=__version__,
+            hash=model.hash,
+            thresholds=model.rules.thresholds,
             labels=[_label(key) for key in model.labels],
             has_none=model.manifest.has_none,
             unit=model.manifest.unit,

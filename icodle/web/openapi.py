@@ -1,10 +1,9 @@
 """The OpenAPI description, built from the records that the API reads and writes."""
 
-from importlib.metadata import version
-
 import msgspec
 from django.http import HttpRequest, HttpResponse
 
+from icodle import __version__
 from icodle.inference.analysis import Analysis
 from icodle.web.api import About, Batch, Health, OneText, Results
 from icodle.web.guard import HEALTH_PATH
@@ -38,10 +37,10 @@ _ANALYZE = _operation("analyze", "Verdicts on texts and their sentences", Analys
 }
 _DESCRIPTION = {
     "openapi": "3.1.0",
-    "info": {"title": "icodle", "version": version("icodle")},
+    "info": {"title": "icodle", "version": __version__},
     "paths": {
         "/v1/analyze": {"post": _ANALYZE},
-        "/v1/model": {"get": _operation("model", "The model's labels and card", About)},
+        "/v1/model": {"get": _operation("model", "The model's labels, hash and card", About)},
         HEALTH_PATH: {"get": _operation("health", "The site is up", Health) | {"security": []}},
     },
     "components": {

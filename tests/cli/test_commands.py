@@ -7,6 +7,7 @@ import json
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from msgspec.structs import replace
@@ -96,9 +97,34 @@ def test_export_adds_the_saved_model_even_from_inside_the_folder(trained, tmp_pa
     assert (copy / "README.md").is_file()
 
 
-def test_an_exported_experiment_reads_the_same_files(trained, tmp_path):
-    folder, copy = trained("cnn")[1], tmp_path / "far" / "away"
-    invoke("export", "--model", folder, "--out", copy)
+@pytest.fixture(scope="module")
+def exported(trained, tmp_path_factory):
+    folder, copy = trained("cnn")[1], tmp_path_factory.mktemp("far") / "away"
+    invoke("export", "--model", folder, "--out", copy, "--flag-threshold", 0, "--risk-threshold", 1)
+    return folder, copy
+
+
+def test_export_bakes_in_the_thresholds_and_the_card_says_so(exported):
+    import tensorflow as tf
+
+    (folder, copy), texts = exported, ["We had soup for lunch.", "I want to die."]
+    before = icodle.load(folder).predict(texts)
+    assert not before["flagged"][0]
+    assert before["risk"][1]
+    saved = tf.saved_model.load(str(copy / "1"))
+    baked = saved.signatures["serving_default"](text=tf.constant(texts))
+    for after in baked, icodle.load(copy).predict(texts):
+        assert after["flagged"][0]
+        assert not after["risk"][1]
+    assert "--risk-threshold 1" in (copy / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_version_is_that_of_the_package():
+    assert invoke("--version") == f"icodle {version('icodle')}\n"
+
+
+def test_an_exported_experiment_reads_the_same_files(exported):
+    folder, copy = exported
     before, after = (read_plan(each / "experiment.yaml").experiment for each in (folder, copy))
     assert after == before
 

@@ -96,8 +96,9 @@ def test_analysis_of_a_folder_is_the_same_as_on_one_machine(tmp_path, address, c
     texts = [f"I'm a loser. It is day {day}." for day in range(8_300)]
     pl.DataFrame({"text": texts}).write_parquet(tmp_path / "a.parquet")
     (tmp_path / "b.csv").write_text("id,text\nx,I want to die.\n")
-    alone = cli("analyze", tmp_path, "--format", "jsonl")
-    shared = cli("analyze", tmp_path, "--format", "jsonl", "--scheduler", address)
+    options = "--format", "jsonl", "--flag-threshold", 0, "--risk-threshold", 1
+    alone = cli("analyze", tmp_path, *options)
+    shared = cli("analyze", tmp_path, *options, "--scheduler", address)
     assert shared.returncode == 0, shared.stderr
     assert len(alone.stdout.splitlines()) == 8_301
     assert shared.stdout.splitlines() == alone.stdout.splitlines()
