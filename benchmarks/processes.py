@@ -3,10 +3,15 @@
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from tempfile import NamedTemporaryFile
+from urllib.parse import urlsplit
+
+import psutil
 
 from icodle.reports.tables import NumberText
 
@@ -50,6 +55,18 @@ def measure(
             sys.exit(f"{done.stderr[-3_000:]}\nThis failed: {' '.join(map(str, command))[:300]}")
         megabytes = round(int(report.read()) * 1024 / 1e6)
     return Usage(seconds, megabytes, done.returncode, done.stdout or "", done.stderr)
+
+
+@contextmanager
+def listening(*command: object) -> Iterator[tuple[str, psutil.Process]]:
+    """A server that prints its URL first: its address, and its process."""
+    with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            if not (url := server.stdout.readline().strip()):
+                sys.exit(f"This did not start: {' '.join(map(str, command))}")
+            yield urlsplit(url).netloc, psutil.Process(server.pid)
+        finally:
+            server.terminate()
 
 
 def typical(runs: list[Usage]) -> Usage:

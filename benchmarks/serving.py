@@ -1,37 +1,39 @@
 """Requests a second from `icodle serve`, against a plain Django view that calls Keras's predict.
 
-    python benchmarks/serving.py --seconds 60
+    python benchmarks/serving.py data/writing
 
-Both serve the bundled network on waitress, with its default threads, on loopback. Each client
-posts one corpus sentence at a time over its own connection, and shares the cores with the server.
-Memory is read from /proc, so this needs Linux.
+Each client posts one real entry at a time over its own connection, and shares the cores with the
+server. The plain view runs on waitress with its default threads. It gives the whole entry to the
+bundled model's CNN, and finds no sentences. Then one client is timed beside eight that post the
+heaviest requests allowed.
 """
 
 import argparse
 import itertools
 import json
 import logging
-import mmap
 import statistics
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from icodle.data.corpus import items
+import psutil
+from processes import ICODLE, listening, rounded
+from score import read
 
-SERVERS = {
-    "icodle serve": [sys.executable, "-m", "icodle", "serve", "--port", "0"],
-    "Django and Keras": [sys.executable, __file__, "--plain"],
-}
+from icodle.reports.tables import NumberText, Table
+from icodle.web.messages import LIMITS
+
+MODELS = "bundled", "fast"
+PLAIN = "Django and Keras"
 WARM_UP_SECONDS = 3
+HEAVY_CLIENTS = 8
 urlpatterns = []
 
 
-def serve_plain() -> None:
+def serve_plain(texts: list[str]) -> None:
     import numpy as np
     import waitress
     from django.conf import settings
@@ -52,8 +54,8 @@ def serve_plain() -> None:
         return JsonResponse({"logits": predict(json.loads(request.body)["text"])})
 
     # Keras traces its graph anew for the first few lengths, and that is not to be timed.
-    for item in items("dev")[:20]:
-        predict(item.text)
+    for text in texts[:20]:
+        predict(text)
     urlpatterns.append(path("v1/analyze", view))
     settings.configure(ROOT_URLCONF=__name__, ALLOWED_HOSTS=["127.0.0.1"])
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -62,10 +64,10 @@ def serve_plain() -> None:
     server.run()
 
 
-def client(address: str, bodies: list[bytes], until: float) -> list[float | None]:
+def client(address: str, bodies: list[dict], until: float) -> list[float | None]:
     """The seconds that each request took, or None where it failed."""
-    connection, times = HTTPConnection(address, timeout=30), []
-    for body in itertools.cycle(bodies):
+    connection, times = HTTPConnection(address, timeout=60), []
+    for body in itertools.cycle([json.dumps(each).encode() for each in bodies]):
         if (start := time.perf_counter()) >= until:
             break
         try:
@@ -79,57 +81,84 @@ def client(address: str, bodies: list[bytes], until: float) -> list[float | None
     return times
 
 
-def load(address: str, process: int, clients: int, seconds: float) -> dict[str, object]:
-    bodies = [json.dumps({"text": item.text}).encode() for item in items("dev")]
-    start, memory = time.perf_counter(), []
+def latencies(times: list[float | None]) -> dict[str, object]:
+    served = [each for each in times if each is not None]
+    percentiles = statistics.quantiles(served * 2, n=100, method="inclusive")
+    return {
+        "failed": len(times) - len(served),
+        "median, ms": rounded(1000 * percentiles[49]),
+        "99th percentile, ms": rounded(1000 * percentiles[98]),
+    }
+
+
+def crowd(
+    address: str, server: psutil.Process, texts: list[str], clients: int, seconds: float
+) -> dict:
+    bodies = [{"text": text} for text in texts]
+    start, used, memory = time.perf_counter(), sum(server.cpu_times()[:2]), []
     with ThreadPoolExecutor(clients) as pool:
         shares = [bodies[number::clients] for number in range(clients)]
         running = pool.map(lambda share: client(address, share, start + seconds), shares)
         for _ in range(4):
             time.sleep(seconds / 4)
-            memory.append(resident_megabytes(process))
+            memory.append(f"{server.memory_info().rss / 1e6:.0f}")
         times = [each for own in running for each in own]
-    served = [each for each in times if each is not None]
-    percentiles = statistics.quantiles(served, n=100)
+    served = len(times) - times.count(None)
     return {
-        "requests a second": round(len(served) / (time.perf_counter() - start), 1),
-        "failed": len(times) - len(served),
-        "median ms": round(1000 * percentiles[49]),
-        "99th percentile ms": round(1000 * percentiles[98]),
-        "MB after each quarter": memory,
+        "requests a second": served / (time.perf_counter() - start),
+        **latencies(times),
+        "CPU a request, ms": rounded(1000 * (sum(server.cpu_times()[:2]) - used) / served),
+        "MB after each quarter": NumberText(", ".join(memory)),
     }
 
 
-def resident_megabytes(process: int) -> int:
-    pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
-    return pages * mmap.PAGESIZE // 2**20
+def beside_heavy(address: str, texts: list[str], seconds: float) -> dict:
+    joined = "\n\n".join(texts)
+    heavy = [
+        {"text": joined[: LIMITS.explained_characters], "explain": True},
+        {"text": joined[: LIMITS.characters]},
+    ]
+    until = time.perf_counter() + seconds
+    with ThreadPoolExecutor(HEAVY_CLIENTS) as pool:
+        shares = [[heavy[number % 2]] for number in range(HEAVY_CLIENTS)]
+        running = pool.map(lambda share: client(address, share, until), shares)
+        time.sleep(0.2)
+        light = client(address, [{"text": text} for text in texts], until)
+        failed = [each for own in running for each in own if each is None]
+    return latencies(light + failed)
 
 
-def measure(command: list[str], clients: int, seconds: float) -> dict[str, object]:
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = urlsplit(server.stdout.readline().strip()).netloc
-            load(address, server.pid, clients, WARM_UP_SECONDS)
-            return load(address, server.pid, clients, seconds)
-        finally:
-            server.terminate()
+def table(rows: dict[str, dict], caption: str) -> str:
+    header = ["server", *next(iter(rows.values()))]
+    return Table(header, [[name, *row.values()] for name, row in rows.items()], caption).markdown()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("data", type=Path, help="the folder whose test.jsonl has the entries")
+    parser.add_argument("--seconds", type=float, default=30, help="for each server")
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--plain", action="store_true", help="only run the plain view's server")
     options = parser.parse_args()
+    texts = [entry["text"] for entry in read(options.data / "test.jsonl")]
     if options.plain:
-        serve_plain()
+        serve_plain(texts)
         return
-    rates = []
-    for name, command in SERVERS.items():
-        figures = measure(command, options.clients, options.seconds)
-        rates.append(figures["requests a second"])
-        print(f"{name}: {json.dumps(figures)}", flush=True)
-    print(f"icodle serves {rates[0] / rates[1]:.1f} times as many requests.")
+    commands = {name: [*ICODLE, "serve", "--port", 0, "--model", name] for name in MODELS}
+    commands[PLAIN] = [sys.executable, __file__, options.data, "--plain"]
+    crowded, beside = {}, {}
+    for name, command in commands.items():
+        with listening(*command) as (address, server):
+            crowd(address, server, texts, options.clients, WARM_UP_SECONDS)
+            crowded[name] = crowd(address, server, texts, options.clients, options.seconds)
+            if name != PLAIN:
+                beside[name] = beside_heavy(address, texts, options.seconds / 3)
+    plain = crowded[PLAIN]["requests a second"]
+    for row in crowded.values():
+        rate = row["requests a second"]
+        row["requests a second"] = NumberText(f"{rounded(rate)} ({rate / plain:.1f}×)")
+    print(table(crowded, f"{options.clients} clients, for {options.seconds:g} seconds."))
+    print(table(beside, f"One client's entries, beside {HEAVY_CLIENTS} heavy clients."))
 
 
 if __name__ == "__main__":

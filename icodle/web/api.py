@@ -8,6 +8,7 @@ from icodle.forms import FORMS, display_name
 from icodle.inference.analysis import Analysis
 from icodle.inference.manifest import Thresholds
 from icodle.web.messages import LIMITS, Limits, Refusal, check_limit, read, reply
+from icodle.web.metrics import TEXTS
 from icodle.web.site import site_of
 
 
@@ -61,10 +62,10 @@ def analyze(request: HttpRequest) -> HttpResponse:
         raise Refusal(400, 'Give either "text", a string, or "texts", a list of strings.')
     if "text" in fields:
         one = read(request, OneText)
-        _check_size([one.text], one.explain)
+        _accept([one.text], one.explain)
         return reply(model.analyze(one.text, id=one.id, explain=one.explain))
     batch = read(request, Batch)
-    _check_size(batch.texts, batch.explain)
+    _accept(batch.texts, batch.explain)
     return reply(Results(list(model.analyze_many(batch.texts, explain=batch.explain))))
 
 
@@ -95,10 +96,11 @@ def health(request: HttpRequest) -> HttpResponse:
     return reply(Health("ok"))
 
 
-def _check_size(texts: list[str], explain: bool) -> None:
+def _accept(texts: list[str], explain: bool) -> None:
     check_limit(len(texts), LIMITS.texts, "texts")
     limit = LIMITS.explained_characters if explain else LIMITS.characters
     check_limit(sum(map(len, texts)), limit, "characters")
+    TEXTS.inc(len(texts))
 
 
 def _label(key: str) -> Label:

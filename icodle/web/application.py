@@ -10,7 +10,7 @@ from icodle.web.site import ENVIRON_KEY, Site
 
 SETTINGS = {
     "ROOT_URLCONF": "icodle.web.urls",
-    "MIDDLEWARE": ["icodle.web.guard.Guard"],
+    "MIDDLEWARE": ["icodle.web.metrics.measure", "icodle.web.guard.Guard"],
     "USE_I18N": False,
     # Django logs the path of each refused request, and a client may have put text there.
     "LOGGING": {

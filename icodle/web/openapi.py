@@ -35,12 +35,18 @@ _ANALYZE = _operation("analyze", "Verdicts on texts and their sentences", Analys
     ),
     "requestBody": _body("One text, or a batch", OneText, Batch) | {"required": True},
 }
+_METRICS = {
+    "operationId": "metrics",
+    "summary": "Counts and latencies",
+    "responses": {"200": {"description": "Prometheus's format", "content": {"text/plain": {}}}},
+}
 _DESCRIPTION = {
     "openapi": "3.1.0",
     "info": {"title": "icodle", "version": __version__},
     "paths": {
         "/v1/analyze": {"post": _ANALYZE},
         "/v1/model": {"get": _operation("model", "The model's labels, hash and card", About)},
+        "/metrics": {"get": _METRICS},
         HEALTH_PATH: {"get": _operation("health", "The site is up", Health) | {"security": []}},
     },
     "components": {

@@ -12,12 +12,14 @@ import msgspec
 import waitress
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer
-from waitress.task import ErrorTask
+from waitress.task import ErrorTask, WSGITask
 
 from icodle.errors import IcodleError
 from icodle.web.application import create_application
 from icodle.web.guard import HEADERS
+from icodle.web.lanes import Lanes
 from icodle.web.messages import LIMITS, TOO_LARGE, Problem
+from icodle.web.metrics import ARRIVED
 from icodle.web.site import Site, is_address
 
 READ_BEFORE_REFUSING = 4 * LIMITS.body_bytes
@@ -42,9 +44,15 @@ class _JsonError(ErrorTask):
         self.write(body)
 
 
+class _Task(WSGITask):
+    def get_environment(self) -> dict[str, object]:
+        return super().get_environment() | {ARRIVED: self.channel.last_activity}
+
+
 class _Channel(HTTPChannel):
     """Waitress drops only silent clients, so one that trickles bytes would hold its place."""
 
+    task_class = _Task
     error_task_class = _JsonError
     will_close: bool
     _answered = 0.0
@@ -84,6 +92,7 @@ def create_server(site: Site, host: str, port: int) -> BaseWSGIServer:
         create_application(site),
         sockets=[listener],
         ident="icodle",
+        threads=0,  # The lanes have their own.
         connection_limit=MAX_CONNECTIONS,
         channel_timeout=IDLE_SECONDS,
         cleanup_interval=1,
@@ -93,4 +102,5 @@ def create_server(site: Site, host: str, port: int) -> BaseWSGIServer:
         outbuf_overflow=sys.maxsize,
     )
     server.channel_class = _Channel
+    server.task_dispatcher = Lanes()
     return server

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
-from icodle.web import api, openapi, page
+from icodle.web import api, metrics, openapi, page
 from icodle.web.guard import HEALTH_PATH
 from icodle.web.messages import Problem, Refusal, reply
 
@@ -25,6 +25,7 @@ urlpatterns = [
     _route(POST, "/v1/analyze", api.analyze),
     _route(GET, "/v1/model", api.about),
     _route(GET, HEALTH_PATH, api.health),
+    _route(GET, "/metrics", metrics.report),
     _route(GET, "/openapi.json", openapi.describe),
     _route(GET, "/", page.journal),
     _route(GET, "/static/<name>", page.asset),

@@ -1,9 +1,11 @@
 import json
+from collections import Counter
 from dataclasses import replace
 from http.client import HTTPConnection
 
 import pytest
 import requests
+from prometheus_client.parser import text_string_to_metric_families
 
 import icodle
 from icodle.forms import FORMS
@@ -94,6 +96,37 @@ def test_the_model_route_gives_the_labels_and_limits(url):
     about = requests.get(f"{url}/v1/model").json()
     assert [label["key"] for label in about["labels"]] == list(FORMS)
     assert about["limits"]["texts"] == LIMITS.texts
+
+
+def test_the_model_route_gives_the_version_and_the_hash(serve, tickets_model):
+    about = requests.get(f"{serve(tickets_model)}/v1/model").json()
+    assert (about["version"], about["hash"]) == (icodle.__version__, tickets_model.hash)
+
+
+def test_metrics_count_requests_by_route_and_never_by_what_was_sent(url):
+    def samples():
+        families = text_string_to_metric_families(requests.get(f"{url}/metrics").text)
+        return Counter({(s.name, *s.labels.values()): s.value for f in families for s in f.samples})
+
+    before = samples()
+    analyze(url, texts=["I want to die.", "b", "c"])
+    analyze(url, words="a")
+    requests.get(f"{url}/private-words")
+    requests.get(f"{url}/static/private-words")
+    added = samples() - before
+    assert added["icodle_texts_total",] == 3
+    assert added["icodle_request_duration_seconds_count", "/v1/analyze"] == 2
+    assert {key[1:] for key in added if key[0] == "icodle_requests_total"} == {
+        ("/v1/analyze", "200"),
+        ("/v1/analyze", "400"),
+        ("/metrics", "200"),
+        ("/static/<name>", "404"),
+        ("none", "404"),
+    }
+
+
+def test_metrics_need_the_token(serve):
+    assert requests.get(serve(token="0123456789abcdef") + "/metrics").status_code == 401
 
 
 def test_the_card_is_served_unless_it_is_a_link(serve, tickets_model, tmp_path):

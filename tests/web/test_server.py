@@ -2,8 +2,12 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import requests
@@ -83,6 +87,7 @@ def test_no_text_reaches_a_log_a_file_or_another_host(tmp_path):
         for path, body, status in cases:
             assert requests.post(url + path, json=body).status_code == status
         assert requests.get(url, headers={"Host": SECRET}).status_code == 400
+        assert SECRET.lower() not in requests.get(f"{url}metrics").text.lower()
     log = (tmp_path / "log").read_text()
     assert log.count("RuntimeError in") == 2
     assert SECRET.lower() not in log.lower()
@@ -93,9 +98,46 @@ def test_no_text_reaches_a_log_a_file_or_another_host(tmp_path):
 def test_the_wsgi_entry_point_is_set_up_by_the_environment(tmp_path):
     token = "0123456789abcdef"
     variables = {"ICODLE_TOKEN": token, "ICODLE_SUPPORT_NOTICE": "Ring the clinic."}
+    variables |= {"ICODLE_FLAG_THRESHOLD": "0.75", "ICODLE_RISK_THRESHOLD": "0.125"}
     with running(OTHER_SERVER, tmp_path / "log", **variables) as url:
         assert requests.get(url).status_code == 401
         assert "Ring the clinic." in requests.get(url, auth=("", token)).text
+        used = requests.get(f"{url}v1/model", auth=("", token)).json()["thresholds"]
+    assert (used["flag"], used["risk"], used["detector"]) == (0.75, 0.125, 0.125)
+
+
+def test_serve_takes_thresholds_as_options_or_variables(monkeypatch):
+    sites, idle = [], SimpleNamespace(effective_port=0, run=lambda: None)
+    monkeypatch.setattr(server, "create_server", lambda site, *_: sites.append(site) or idle)
+    words = ["serve", "--model", "fast", "--flag-threshold", "0.75"]
+    CliRunner().invoke(app, words, env={"ICODLE_RISK_THRESHOLD": "0.125"}, catch_exceptions=False)
+    used = sites[0].model.rules.thresholds
+    assert (used.flag, used.risk, used.detector) == (0.75, 0.125, 0.125)
+
+
+@pytest.mark.parametrize(
+    "heavy", [{"text": "Stall here. " * 4_000}, {"text": "Stall here. " * 200, "explain": True}]
+)
+def test_light_requests_are_answered_while_eight_heavy_ones_wait(serve, tickets_model, heavy):
+    started, released = threading.Event(), threading.Event()
+
+    def logits(texts):
+        if "Stall" in texts[0]:
+            started.set()
+            released.wait()
+        return tickets_model.scorer.logits(texts)
+
+    url = serve(replace(tickets_model, scorer=SimpleNamespace(logits=logits)))
+    with ThreadPoolExecutor(8) as pool:
+        waiting = [pool.submit(requests.post, f"{url}/v1/analyze", json=heavy) for _ in range(8)]
+        try:
+            assert started.wait(20)
+            for light in [{"text": "My parcel.", "explain": True}, {"text": "Hello. " * 2_000}] * 3:
+                assert requests.post(f"{url}/v1/analyze", json=light, timeout=10).ok
+            assert requests.get(f"{url}/health", timeout=10).ok
+        finally:
+            released.set()
+    assert all(each.result().ok for each in waiting)
 
 
 def test_listening_beyond_loopback_needs_a_token(cli):
