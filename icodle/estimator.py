@@ -68,6 +68,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         plan = Plan({}, place="TextClassifier").vary(changes | (self.settings or {}))
         note_unused([plan])
         experiment = plan.experiment
+        if experiment.data.rename:
+            raise plan.error("data.rename", "the classes are those of y. Rename them there.")
 
         classes = [Row("", "", (str(name),), source="y") for name in self.classes_]
         rows = [

@@ -18,7 +18,7 @@ class Form:
     questions: list[str]
 
 
-def _letters(name: str) -> str:
+def letters_of(name: str) -> str:
     """A spelling without case, punctuation, British endings or a plural."""
     letters = re.sub(r"[\W_]", "", normalize("NFKC", name).lower().replace("&", "and"))
     letters = re.sub(r"is(?=ation|ing|ed)", "iz", letters).replace("ll", "l")
@@ -28,7 +28,7 @@ def _letters(name: str) -> str:
 _ENTRIES = json.loads(Path(__file__).with_name("forms.json").read_text(encoding="utf-8"))
 FORMS = {entry["key"]: Form(**entry) for entry in _ENTRIES}
 _SPELLINGS = {
-    _letters(spelling): form.key
+    letters_of(spelling): form.key
     for form in FORMS.values()
     for spelling in (form.key, form.name, *form.aliases)
 }
@@ -37,13 +37,15 @@ _SPELLINGS = {
 @lru_cache(maxsize=4096)
 def find_form(name: str) -> str | None:
     """The key of the form that goes by this name, if any."""
-    return _SPELLINGS.get(_letters(name))
+    return _SPELLINGS.get(letters_of(name))
 
 
 def form_called(name: str) -> str | None:
     """The key of the form whose own name this is. An alias may mean something narrower."""
     key = find_form(name)
-    return key if key and _letters(name) in (_letters(key), _letters(FORMS[key].name)) else None
+    return (
+        key if key and letters_of(name) in (letters_of(key), letters_of(FORMS[key].name)) else None
+    )
 
 
 def are_forms(labels: Collection[str]) -> bool:

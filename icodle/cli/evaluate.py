@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from icodle.cli.options import ModelFolder, Out, ShowText, TextColumn
+from icodle.cli.options import ModelFolder, Out, Rename, ShowText, TextColumn, renames
 
 
 def evaluate(
@@ -17,6 +17,7 @@ def evaluate(
     none: Annotated[
         list[str] | None, Option(metavar="WORD", help='Your own word for "no label applies".')
     ] = None,
+    rename: Rename = None,
     show_text: ShowText = False,
 ) -> None:
     """Measure a model on labelled text, and write a report: results/MODEL-on-FILE by default."""
@@ -34,6 +35,7 @@ def evaluate(
         labels=tuple(labels or trained.labels),
         group=trained.group,
         none=(*(none or ()), *trained.none),
+        rename=renames(rename),
         unit=loaded.manifest.unit,
     )
     name = f"{Path(loaded.manifest.name).name}-on-{Path(file).stem}"

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from icodle.errors import IcodleError
+
 ExperimentFile = Annotated[Path, Argument(metavar="EXPERIMENT.yaml", help="The experiment.")]
 Changes = Annotated[
     list[str] | None,
@@ -34,3 +36,24 @@ Workers = Annotated[
 ShowText = Annotated[
     bool, Option("--show-text", help="Quote the text of the most confident mistakes in the report.")
 ]
+Rename = Annotated[
+    list[str] | None,
+    Option(
+        "--rename",
+        metavar="OLD=NEW",
+        help="Give a label of the file a new name, or drop it with OLD=null. May be repeated.",
+    ),
+]
+
+
+def renames(options: list[str] | None) -> dict[str, str | None]:
+    """The values of --rename, as `data.rename` has them."""
+    found = {}
+    for option in options or ():
+        old, equals, new = map(str.strip, option.rpartition("="))
+        if not (old and equals):
+            raise IcodleError(
+                f'--rename {option}: expected OLD=NEW, as in "Name calling=labeling".'
+            )
+        found[old] = None if new.lower() in ("", "null") else new
+    return found

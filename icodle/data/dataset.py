@@ -9,6 +9,7 @@ from icodle import progress
 from icodle.data import erisk
 from icodle.data.labels import LabelSet, find_labels, keep_labels, spell_labels
 from icodle.data.leaks import Leak, find_leaks
+from icodle.data.renaming import check_new_names, check_old_names, rename_labels
 from icodle.data.rows import Row
 from icodle.data.settings import DataSettings
 from icodle.data.sources import NAMED, read_source
@@ -33,6 +34,8 @@ class Dataset:
     leaks: tuple[Leak, ...] = ()
     skipped: tuple[str, ...] = ()
     """Sentences on what the sources hold that never became a row."""
+    dropped: int = 0
+    """How many rows were left out because `data.rename` drops their labels."""
 
     @property
     def parts(self) -> dict[str, list[Row]]:
@@ -103,6 +106,8 @@ def left_out(dataset: Dataset) -> Iterator[str]:
             f"Rows left out for a blank label: {dataset.unlabelled:,}. "
             'Write "none" where no label applies.'
         )
+    if dataset.dropped:
+        yield f"Rows left out for a dropped label: {dataset.dropped:,}."
     if dataset.withheld:
         yield f"Rows left out for sharing a group or text with dev or test: {dataset.withheld:,}."
 
@@ -120,20 +125,30 @@ def _rows_for(part: str, settings: DataSettings) -> list[Row]:
     return [row for row in rows if row.part in (None, "train") or not getattr(settings, row.part)]
 
 
+def name_labels(rows: list[Row], settings: DataSettings) -> tuple[LabelSet, list[Row]]:
+    """The labels, and the rows that are left after renaming, which are yet to be spelt."""
+    check_old_names(rows, settings.rename, settings.none)
+    rows = list(rename_labels(rows, settings.rename, settings.none))
+    chosen = filter(None, settings.rename.values())
+    labels = find_labels(rows, settings.classes, settings.none, chosen)
+    check_new_names(settings.rename, settings.classes or labels.names, bool(settings.classes))
+    return labels, rows
+
+
 def make_dataset(
     rows: list[Row], settings: DataSettings, parts: tuple[str, ...] = ("test", "dev")
 ) -> Dataset:
     """Name the labels, and split off the parts that the rows and settings do not fix."""
     place = ", ".join(Path(source).name for source in settings.train)
-    labels = find_labels(rows, settings.classes, settings.none)
-    labelled = spell_labels(rows, labels, settings.none)
+    labels, renamed = name_labels(rows, settings)
+    labelled = spell_labels(renamed, labels, settings.none)
     if not labelled:
         raise IcodleError(
             f'{place}: no row has a label. Call the column "labels", or name it in data.labels.'
         )
     if len(labels.classes) < 2:
         raise IcodleError(f"{place}: every row has the same label. A model needs two or more.")
-    unlabelled = len(rows) - len(labelled)
+    unlabelled, dropped = len(renamed) - len(labelled), len(rows) - len(renamed)
     if settings.keep:
         labels, labelled = keep_labels(labelled, labels, settings.keep, settings.none)
     sides, withheld = split(labelled, settings, parts)
@@ -144,4 +159,5 @@ def make_dataset(
         )
     if settings.limit:
         sides["train"] = sample(sides["train"], settings.limit, settings.split_seed)
-    return Dataset(labels, sides["train"], sides["dev"], sides["test"], unlabelled, {}, withheld)
+    train, dev, test = (sides[part] for part in PARTS)
+    return Dataset(labels, train, dev, test, unlabelled, {}, withheld, dropped=dropped)

@@ -53,6 +53,8 @@ class Row:
     """The probability that its labels apply."""
     group_is_entry: bool = field(default=False, repr=False)
     """Its group is then no person, and only keeps an entry's sentences together."""
+    ratings: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
+    """The labels that each rater chose, where each has a column."""
 
     @property
     def place(self) -> str:

@@ -1,12 +1,27 @@
 """The `data:` section."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from icodle.settings import OneOrMore, Settings, Source
 
 Share = Annotated[float, Field(gt=0, le=0.45)]
+
+
+def _as_written(label: Any) -> Any:
+    """YAML reads the labels true and false as booleans."""
+    return str(label).lower() if isinstance(label, bool) else label
+
+
+Label = Annotated[str, BeforeValidator(_as_written)]
 
 
 class Columns(Settings):
@@ -21,6 +36,8 @@ class Columns(Settings):
     """Rows that share this, such as an author, stay on one side of a split."""
     none: OneOrMore[str] = ()
     """Your own words for "no label applies"."""
+    rename: dict[Label, Label | None] = Field(default_factory=dict)
+    """A new name for each of these labels of the files. With null, the label is dropped."""
     unit: Literal["sentence", "document", "person"] | None = None
     """What the model judges. By default sentences for the ten forms, and otherwise documents."""
 
@@ -29,7 +46,7 @@ class DataSettings(Columns):
     train: Annotated[OneOrMore[Source], Field(min_length=1)]
     dev: OneOrMore[Source] = ()
     test: OneOrMore[Source] = ()
-    classes: tuple[str, ...] = ()
+    classes: tuple[Label, ...] = ()
     """Every allowed label, in order. By default they are found in the data."""
     keep: OneOrMore[str] = ()
     """Use only the rows whose main label is one of these, which may include `none`."""

@@ -32,6 +32,7 @@ def class_counts(dataset: Dataset) -> Table:
 def left_out(dataset: Dataset, unused: int) -> str:
     counts = {
         "Rows left out for a blank label": dataset.unlabelled,
+        "Rows left out for a dropped label": dataset.dropped,
         "Rows left out for sharing a group or text with dev or test": dataset.withheld,
         "Long training rows left out for want of a span": unused,
     }

@@ -188,7 +188,7 @@ def teacher_plan(student: Experiment) -> Plan:
 
 def _names(key: str) -> list[str]:
     """The keys under these sections have dots of their own."""
-    for section in ("data.weights.", "compare.", "tune."):
+    for section in ("data.weights.", "data.rename.", "compare.", "tune."):
         if key.startswith(section):
             return key.split(".", section.count("."))
     return key.split(".")

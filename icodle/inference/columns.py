@@ -14,7 +14,7 @@ from icodle.inference.manifest import ColumnNames
 
 def remembered(names: ColumnNames, path: Path) -> ColumnNames:
     """Those that this table has, or a folder's first. The usual headings stand in for the rest."""
-    headings = _headings(path, names.text) if names != ColumnNames(none=names.none) else set()
+    headings = _headings(path, names.text) if names.text or names.labels or names.group else set()
 
     def has(*wanted: str | None) -> bool:
         return all(name and column_key(name) in headings for name in wanted)
@@ -25,6 +25,7 @@ def remembered(names: ColumnNames, path: Path) -> ColumnNames:
         # A group may be a thread or a ward, so a usual heading for writers comes first.
         group=names.group if has(names.group) and headings.isdisjoint(WRITER_COLUMNS) else None,
         none=names.none,
+        rename=names.rename,
     )
 
 

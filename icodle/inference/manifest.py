@@ -50,12 +50,13 @@ class FirstStage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ColumnNames(msgspec.Struct, frozen=True):
-    """What the `data:` section called the training columns, and its words for "none"."""
+    """What the `data:` section called the training columns, its words for "none" and new names."""
 
     text: str | None = None
     labels: tuple[str, ...] = ()
     group: str | None = None
     none: tuple[str, ...] = ()
+    rename: dict[str, str | None] = {}
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):

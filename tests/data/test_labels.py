@@ -2,6 +2,7 @@ import pytest
 
 from icodle.data.labels import find_labels, spell_labels
 from icodle.data.rows import Row
+from icodle.errors import IcodleError
 
 
 def read(written, classes=()):
@@ -37,3 +38,13 @@ def test_an_audit_keeps_a_models_own_labels_apart(write, data_command):
         ["fortune", "telling", "1", "1"],
         ["mind", "reading", "0", "1"],
     ]
+
+
+def test_declared_classes_of_one_form_take_their_own_other_spellings():
+    declared = ["Mind reading", "Fortune telling"]
+    assert read(["Fortune-telling", "mind-reading"], declared)[1] == declared[::-1]
+
+
+def test_a_declared_class_does_not_swallow_another_kind_of_its_form():
+    with pytest.raises(IcodleError, match='unknown label "Fortune-telling"'):
+        read(["Mind reading", "Fortune-telling"], ["Mind reading", "Labeling"])
