@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from icodle.errors import IcodleError
+from icodle.file_types import check_content, check_type
 
 SAMPLE_BYTES = 16 * 2**20
 MAX_PIPED_BYTES = 500_000_000
@@ -27,8 +28,9 @@ def as_text(raw: IO[bytes], place: object) -> IO[str]:
 
     sample = raw.read(SAMPLE_BYTES + 1)
     raw.seek(0)
+    check_content(place, sample)
     found = chardet.detect(sample, max_bytes=SAMPLE_BYTES, include_encodings=_ENCODINGS)["encoding"]
-    if not found or sample.startswith(b"{\\rtf"):
+    if not found:
         raise IcodleError(
             f"{place}: this is not plain text. Save it as UTF-8 text or CSV, or if it is a "
             "workbook, end its name with .xlsx."
@@ -40,6 +42,7 @@ def as_text(raw: IO[bytes], place: object) -> IO[str]:
 @contextmanager
 def open_text(path: Path) -> Iterator[IO[str]]:
     """A text file or a pipe, gzipped or not."""
+    check_type(path)
     try:
         with _open_bytes(path) as raw:
             unpacked: Any = gzip.open(raw) if path.suffix.lower() == ".gz" else raw  # noqa: SIM115
@@ -48,6 +51,14 @@ def open_text(path: Path) -> Iterator[IO[str]]:
         raise IcodleError(f"{path}: the encoding changes part-way. Save it as UTF-8.") from None
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise IcodleError(f"{path}: this is not a whole gzip file. Fetch it again.") from None
+
+
+def read_whole(path: Path, limit: int, fix: str) -> str:
+    """For a format that is parsed in memory."""
+    with open_text(path) as file:
+        if len(text := file.read(limit + 1)) > limit:
+            raise IcodleError(f"{path}: over {limit:,} characters, which is the limit. {fix}")
+    return text
 
 
 def is_pipe(path: Path) -> bool:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from icodle import decoding
-from icodle.data.documents import read_documents
+from icodle.data.posts.reading import read_posts
 from icodle.errors import IcodleError
 
 WESTERN = (
@@ -92,10 +92,10 @@ def pipe(tmp_path):
     ],
 )
 def test_a_pipe_is_read_as_the_table_or_text_that_it_holds(pipe, content, texts):
-    assert [text for _, text in read_documents(pipe(content))] == texts
+    assert [post.text for post in read_posts(pipe(content))] == texts
 
 
 def test_a_pipe_past_the_limit_is_refused(pipe, monkeypatch):
     monkeypatch.setattr(decoding, "MAX_PIPED_BYTES", 3)
     with pytest.raises(IcodleError, match="limit for a pipe"):
-        list(read_documents(pipe("We had soup.")))
+        list(read_posts(pipe("We had soup.")))

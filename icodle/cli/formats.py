@@ -1,37 +1,58 @@
 """The output formats of `icodle analyze`. All but the page stream."""
 
-from collections.abc import Callable, Iterable
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice, tee
+from operator import attrgetter
 from typing import TextIO
 
 import msgspec
 
-from icodle.data.documents import Document
+from icodle.data.posts.post import Post
 from icodle.data.spreadsheets import write_rows
 from icodle.inference.analysis import Analysis
-from icodle.inference.model import Model, with_texts
+from icodle.inference.model import Model
 from icodle.models.registry import family_of
 from icodle.reports.wording import SUPPORT_NOTICE
 
 
-def write_jsonl(model: Model, documents: Iterable[Document], out: TextIO, explain: bool) -> None:
-    analyses, encoder = model.analyze_many(documents, explain=explain), msgspec.json.Encoder()
-    while batch := list(islice(analyses, 1_000)):
+def _analysed(
+    model: Model,
+    posts: Iterable[Post],
+    explain: bool,
+    name: Callable[[Post], str] = attrgetter("id"),
+) -> Iterator[tuple[Post, Analysis]]:
+    ours, theirs = tee(posts)
+    analyses = model.analyze_many(((name(post), post.text) for post in theirs), explain=explain)
+    return zip(ours, analyses, strict=True)
+
+
+def write_jsonl(model: Model, posts: Iterable[Post], out: TextIO, explain: bool) -> None:
+    lines = (
+        msgspec.structs.asdict(analysis) | about if (about := post.about) else analysis
+        for post, analysis in _analysed(model, posts, explain)
+    )
+    encoder = msgspec.json.Encoder()
+    while batch := list(islice(lines, 1_000)):
         out.buffer.write(encoder.encode_lines(batch))
 
 
-def write_csv(model: Model, documents: Iterable[Document], out: TextIO, explain: bool) -> None:
-    """A row for each document."""
+def write_csv(model: Model, posts: Iterable[Post], out: TextIO, explain: bool) -> None:
+    """A row for each post."""
+    analyses = _analysed(model, posts, explain)
+    first = list(islice(analyses, 1))
+    about = [key for post, _ in first for key in post.about]
     verdict = ["score", "flagged", "label", "risk", "readable"]
-    write_rows(out, [["id", "text", *verdict, *model.labels, "notice", *["words"] * explain]])
+    last = ["notice", *["words"] * explain, *about]
+    write_rows(out, [["id", "text", *verdict, *model.labels, *last]])
     rows = (
         (
-            *(each.id, text, each.score, each.flagged, each.label, each.risk, each.readable),
+            *(each.id, post.text, each.score, each.flagged, each.label, each.risk, each.readable),
             *each.probabilities.values(),
             SUPPORT_NOTICE if each.risk else "",
             *([_words(each)] if explain else []),
+            *map(post.cell, about),
         )
-        for text, each in with_texts(model, documents, explain)
+        for post, each in chain(first, analyses)
     )
     write_rows(out, rows)
 
@@ -40,12 +61,13 @@ def _words(analysis: Analysis) -> str:
     return " ".join(word.text for each in analysis.sentences for word in each.words or ())
 
 
-def write_text(model: Model, documents: Iterable[Document], out: TextIO, explain: bool) -> None:
+def write_text(model: Model, posts: Iterable[Post], out: TextIO, explain: bool) -> None:
     from icodle.reports.terminal import show
 
     family = family_of(model.manifest.kind)
+    analyses = _analysed(model, posts, explain, lambda p: p.heading if p.about else p.id)
     show(
-        with_texts(model, documents, explain),
+        ((post.text, analysis) for post, analysis in analyses),
         out,
         has_none=model.manifest.has_none,
         marks_risk=model.marks_risk,
@@ -55,15 +77,17 @@ def write_text(model: Model, documents: Iterable[Document], out: TextIO, explain
 
 
 def write_html(
-    model: Model, documents: Iterable[Document], out: TextIO, explain: bool, caveat: str = ""
+    model: Model, posts: Iterable[Post], out: TextIO, explain: bool, caveat: str = ""
 ) -> None:
     from icodle.reports.highlight import document
 
+    analyses = _analysed(model, posts, explain, attrgetter("heading"))
+    texts = ((post.text, analysis) for post, analysis in analyses)
     # Half a page would look like a whole one, so none is written until every text has been read.
-    out.writelines(list(document(with_texts(model, documents, explain), model.labels, caveat)))
+    out.writelines(list(document(texts, model.labels, caveat)))
 
 
-WRITERS: dict[str, Callable[[Model, Iterable[Document], TextIO, bool], None]] = {
+WRITERS: dict[str, Callable[[Model, Iterable[Post], TextIO, bool], None]] = {
     "text": write_text,
     "jsonl": write_jsonl,
     "csv": write_csv,

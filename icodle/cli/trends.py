@@ -10,7 +10,7 @@ DateOrder = Literal["day-first", "month-first", "year-first"]
 
 
 def trends(
-    file: Annotated[Path, Argument(help="A table, a journal file, or a folder of journal files.")],
+    file: Annotated[Path, Argument(help="A table, journal, chat or transcript, or a folder.")],
     model: ModelFolder = None,
     by: Annotated[
         list[str] | None,

@@ -3,6 +3,7 @@
 TEXT_COLUMNS = (
     *("text", "sentence", "thought", "automatic thought", "patient question", "entry"),
     *("content", "body", "message", "comment", "post", "review", "tweet", "statement"),
+    "utterance",
 )
 ID_COLUMNS = ("id", "id number", "row id")
 LABEL_COLUMNS = (
@@ -16,6 +17,8 @@ WRITER_COLUMNS = (
     *("writer id", "authorid", "participantid", "patientid", "clientid"),
     *("user name", "author name", "patient name", "client name"),
 )
+# Apart from the writers, since "therapist" and "client" are no groups to split data by.
+SPEAKER_COLUMNS = ("speaker", "sender")
 # Last, since in a study's table "group" says which arm a person is in, and not who they are.
 GROUP_COLUMNS = (*WRITER_COLUMNS, "group")
 DATE_COLUMNS = (

@@ -161,6 +161,15 @@ def names_a_day(text: str) -> bool:
     )
 
 
+def day_in(text: str) -> str:
+    """The day that a name or heading holds, as 2024-03-31 unless its order is in doubt."""
+    if not names_a_day(text):
+        return text
+    days = _read_spelt(rest := _without_time(text), None) or ()
+    numeric = len(set(days)) > 1 and _NUMERIC.search(rest)
+    return numeric[0] if numeric else date.fromordinal(days[0]).isoformat()
+
+
 def is_only_a_day(line: str) -> bool:
     """Whether a line holds a date and nothing else but its weekday, time and punctuation."""
     rest = _WEEKDAY.sub("", _without_time(line)).removeprefix("date:").strip(" ,.:-–*_=[]()")

@@ -1,18 +1,13 @@
-"""The texts to analyse in a file: one for each row of a table, or the whole of a text file."""
+"""The texts in a file: one for each row of a table, or the whole of a text file."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from icodle.data.columns import (
-    DATE_COLUMNS,
-    GROUP_COLUMNS,
-    ID_COLUMNS,
-    TEXT_COLUMNS,
-    WRITER_COLUMNS,
-)
+from icodle.data.columns import GROUP_COLUMNS, ID_COLUMNS, TEXT_COLUMNS
 from icodle.data.tables import (
     MAX_CHARACTERS,
+    NoTextColumn,
     Record,
     cell_text,
     column_key,
@@ -27,13 +22,10 @@ from icodle.data.tables import (
 )
 from icodle.decoding import is_pipe, open_text
 from icodle.errors import IcodleError
+from icodle.file_types import PROSE
 
-PROSE = (".txt", ".md", ".markdown", ".text")
 PIECE_CHARACTERS = 200_000
 """A text file past MAX_CHARACTERS is read in pieces of at most this length."""
-
-Document = tuple[str, str]
-"""An id and a text."""
 
 
 class Passage(NamedTuple):
@@ -64,7 +56,7 @@ def read_texts(path: Path, column: str | None = None) -> Iterator[tuple[Record, 
             )
         yield record, cell_text(text)
     if not key:
-        raise IcodleError(f"{path}: there are no rows in this table. Check that it was saved.")
+        raise NoTextColumn(f"{path}: there are no rows in this table. Check that it was saved.")
 
 
 def _numbers_last(names: tuple[str, ...], first: Record) -> tuple[str, ...]:
@@ -90,30 +82,6 @@ def cited_id(file: str, record: Record) -> str:
     return row_id(record) or f"{file}:{row_number(record)}"
 
 
-def heading(file: str, record: Record) -> str:
-    """For a person to find the row by: its place, and any id, writer and date."""
-    cells = record.cells
-    sheet, writer, date = (
-        cell_text(cells.get(find_column(cells, names) or "")).strip()
-        for names in (["sheet"], WRITER_COLUMNS, DATE_COLUMNS)
-    )
-    place = f"{file}, {sheet and f'sheet {sheet}, '}row {record.number}"
-    own = row_id(record)
-    return " · ".join(filter(None, [place, own and f"id {own}", writer, date]))
-
-
-def read_documents(
-    path: Path, column: str | None = None, *, headings: bool = False
-) -> Iterator[Document]:
-    """With `headings`, a row's `heading` stands for its id."""
-    if is_prose(path, column):
-        return _read_prose(path)
-    return (
-        (heading(path.name, row) if headings else row_id(row) or row_number(row), text)
-        for row, text in read_texts(path, column)
-    )
-
-
 def read_passages(path: Path, column: str | None = None) -> Iterator[Passage]:
     """Texts to learn from: each row of a table, or each line of a text file, that has any."""
     if is_prose(path, column):
@@ -128,17 +96,17 @@ def read_passages(path: Path, column: str | None = None) -> Iterator[Passage]:
             yield Passage(cited_id(path.name, record), text, writer_key(group) or None)
 
 
-def _read_prose(path: Path) -> Iterator[Document]:
-    """One document, or else pieces that are named for the offset at which each starts."""
+def read_pieces(path: Path) -> Iterator[tuple[int | None, str]]:
+    """A text file whole, or else in pieces, each with the offset at which it starts."""
     with open_text(path) as file:
         rest = file.read(MAX_CHARACTERS + 1)
         if len(rest) <= MAX_CHARACTERS:
-            yield path.name, rest
+            yield None, rest
             return
         offset = 0
         while rest:
             cut = _end_of_piece(rest)
-            yield f"{path.name}+{offset}", rest[:cut]
+            yield offset, rest[:cut]
             offset += cut
             rest = rest[cut:] + file.read(cut)
 

@@ -62,7 +62,7 @@ def _from_threads(path: Path) -> Iterator[Writing]:
     for number, thread in read_table(path):
         place, person = (
             f"{path}, thread {number}",
-            cell_text(thread.get("targetsubject")) or path.stem,
+            cell_text(thread.get("targetsubject")).strip() or path.stem,
         )
         comments = thread.get("comments") or []
         posts = (
@@ -71,7 +71,8 @@ def _from_threads(path: Path) -> Iterator[Writing]:
         for post in posts:
             if not isinstance(post, dict):
                 raise IcodleError(f"{place}: expected a submission and a list of its comments.")
-            if post.get("target") or person in (post.get("author"), post.get("user_id")):
+            authors = (cell_text(post.get(key)).strip() for key in ("author", "user_id"))
+            if post.get("target") or person in authors:
                 title, body = (cell_text(post.get(key)).strip() for key in ("title", "body"))
                 date = cell_text(post.get("date") or post.get("created_utc"))
                 yield Writing(place, person, date, f"{title}\n{body}".strip())

@@ -9,8 +9,9 @@ from icodle import progress
 from icodle.data import erisk
 from icodle.data.columns import DATE_COLUMNS, WRITER_COLUMNS
 from icodle.data.dates import sort_keys
-from icodle.data.documents import Document, is_prose, read_documents, read_texts
+from icodle.data.documents import read_texts
 from icodle.data.erisk import Writing
+from icodle.data.posts.reading import is_note, read_posts
 from icodle.data.rows import Row, read_rows
 from icodle.data.settings import Columns
 from icodle.data.tables import MAX_CHARACTERS, cell_text, column_key, find_column, writer_key
@@ -34,10 +35,13 @@ def split_posts(history: str) -> list[str]:
 
 def read_histories(
     source: Path, column: str | None = None, person: str | None = None
-) -> Iterator[Document]:
-    """Each person's name and history, from a table or eRisk's files. A text file is one post."""
-    if is_prose(source, column) and not erisk.person_files(source):
-        yield from read_documents(source)
+) -> Iterator[tuple[str, str]]:
+    """Each person's name and history, from a table, eRisk's files, a diary or a conversation."""
+    if is_note(source, column) and not erisk.person_files(source):
+        own = defaultdict(list)
+        for post in read_posts(source):
+            own[post.cell("speaker") or post.origin.name].append(post.text)
+        yield from ((name, join_posts(texts)) for name, texts in own.items())
         return
     columns = Columns(text=column, group=person)
     posts = list(erisk.read_writings(source)) or _table_posts(source, columns)

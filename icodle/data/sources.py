@@ -10,9 +10,10 @@ from icodle.data import corpus, erisk, patternreframe, templates
 from icodle.data.people import read_erisk, read_people
 from icodle.data.rows import Row, read_rows
 from icodle.data.settings import Columns
-from icodle.data.tables import PARQUET, WORKBOOKS, file_type, read_lines
+from icodle.data.tables import file_type, read_lines
 from icodle.decoding import is_pipe, open_text
 from icodle.errors import IcodleError, suggest
+from icodle.file_types import PARQUET, WORKBOOKS
 
 NAMED: dict[str, Callable[[], Iterable[Row]]] = {
     "corpus": corpus.rows,

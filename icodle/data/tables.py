@@ -20,16 +20,15 @@ from icodle.data.columns import BESIDE_TEXT, TEXT_COLUMNS
 from icodle.data.stray_quotes import swallows_rows
 from icodle.data.unpacking import check_unpacks
 from icodle.data.unpacking_trial import read_sheets
-from icodle.decoding import open_text
+from icodle.decoding import open_text, read_whole
 from icodle.errors import IcodleError
+from icodle.file_types import PARQUET, WORKBOOKS
 
 MAX_CHARACTERS = 5_000_000
 """The longest text, or row of a table, that icodle reads."""
 MAX_COLUMNS = 20_000
 MAX_JSON_CHARACTERS = 200_000_000
 SPREADSHEET_ERRORS = frozenset(("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"))
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-PARQUET = (".parquet", ".pq")
 
 _HEAD_ROWS = 40
 _JSON_START = re.compile(r'(\[\s*)?\{\s*"')
@@ -37,6 +36,10 @@ _TOTALS = re.compile(r"(?i)((?:grand |sub-?)?totals?|sum):?\s*\d[\d\s.,%]*")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f"
 _TOO_LONG = f"over {MAX_CHARACTERS:,} characters, which is the limit. Split it into several rows."
 csv.field_size_limit(MAX_CHARACTERS)
+
+
+class NoTextColumn(IcodleError):
+    pass
 
 
 class Record(NamedTuple):
@@ -92,9 +95,9 @@ def read_table(path: Path, text_columns: Collection[str] = TEXT_COLUMNS) -> Iter
             if start.startswith("[") and (
                 suffix in (".json", ".jsonl") or _JSON_START.match(start)
             ):
-                yield from _read_objects(path, _whole_json(path, file))
+                yield from _read_objects(path, _whole_json(path))
             elif suffix == ".json" and start.partition("\n")[0].strip() == "{":
-                yield from _read_objects(path, [_whole_json(path, file)])
+                yield from _read_objects(path, [_whole_json(path)])
             elif suffix in (".json", ".jsonl") or start.startswith("{"):
                 yield from _read_objects(path, _json_lines(path, file))
             else:
@@ -128,7 +131,7 @@ def no_text_column(place: object, found: Iterable[object], wanted: Collection[st
     columns = ", ".join(
         json.dumps(str(name)[:30], ensure_ascii=False) for name in islice(found, 12)
     )
-    return IcodleError(
+    return NoTextColumn(
         f'{place}: found no column called "{next(iter(wanted))}", only {columns}. Rename the '
         "column of text, or name it with data.text (--column on the command line). If the table "
         "has no header, add a first row of headings, such as text and labels."
@@ -151,7 +154,7 @@ def _start(file: IO[str]) -> str:
     return start
 
 
-def _decode(path: Path, text: str, line: int = 1) -> Any:
+def decode_json(path: Path, text: str, line: int = 1) -> Any:
     with suppress(msgspec.DecodeError, RecursionError):
         return msgspec.json.decode(text)
     try:
@@ -164,18 +167,14 @@ def _decode(path: Path, text: str, line: int = 1) -> Any:
         raise IcodleError(f"{path}, line {line}: not valid JSON ({problem}). Mend it.") from None
 
 
-def _whole_json(path: Path, file: IO[str]) -> Any:
-    if len(text := file.read(MAX_JSON_CHARACTERS + 1)) > MAX_JSON_CHARACTERS:
-        raise IcodleError(
-            f"{path}: over {MAX_JSON_CHARACTERS:,} characters, which is the limit for JSON. "
-            "Save it as JSON Lines, with an object on each line."
-        )
-    return _decode(path, text)
+def _whole_json(path: Path) -> Any:
+    fix = "Save it as JSON Lines, with an object on each line."
+    return decode_json(path, read_whole(path, MAX_JSON_CHARACTERS, fix))
 
 
 def _json_lines(path: Path, file: IO[str]) -> Iterator[Any]:
     for number, line in enumerate(map(str.rstrip, read_lines(path, file)), 1):
-        yield _decode(path, line, number) if line else {}
+        yield decode_json(path, line, number) if line else {}
 
 
 def _read_objects(path: Path, objects: Iterable[Any]) -> Iterator[Record]:

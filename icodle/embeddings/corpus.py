@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from icodle.data.documents import read_documents, read_passages
+from icodle.data.documents import read_passages
+from icodle.data.posts.reading import read_posts
 from icodle.embeddings.cbow import train_cbow
 from icodle.embeddings.vectors import Vectors
 from icodle.errors import IcodleError
@@ -32,7 +33,7 @@ class Coverage:
 
 def coverage(vectors: Vectors, path: Path, column: str | None = None) -> Coverage:
     rules, words = token_rules(), Counter[str]()
-    texts = (text for _, text in read_documents(path, column))
+    texts = (post.text for post in read_posts(path, column))
     while batch := list(islice(texts, 1000)):
         words.update(filter(is_word, chain.from_iterable(rules.tokenize(batch))))
     if not words:

@@ -12,12 +12,12 @@ from typing import Any, get_args
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from ruamel.yaml import YAML
 
-from icodle.data.tables import PARQUET, WORKBOOKS
 from icodle.decoding import open_text
 from icodle.errors import IcodleError, suggest
 from icodle.experiments.inheritance import ADJUSTABLE, UNUSED_EMBEDDING, inherited
 from icodle.experiments.parsing import parse
 from icodle.experiments.schema import Experiment
+from icodle.file_types import PARQUET, WORKBOOKS
 from icodle.models.registry import DEFAULT_TYPE, model_types
 from icodle.settings import Source, split_source
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from icodle import progress
 from icodle.data.columns import TEXT_COLUMNS, WRITER_COLUMNS
-from icodle.data.documents import is_prose
-from icodle.data.folders import list_tables
+from icodle.data.posts.folders import list_folder
+from icodle.data.posts.reading import is_note
 from icodle.data.tables import column_key, read_table
 from icodle.errors import IcodleError
 from icodle.inference.manifest import ColumnNames
@@ -32,8 +32,8 @@ def remembered(names: ColumnNames, path: Path) -> ColumnNames:
 def _headings(path: Path, text: str | None) -> set[str]:
     # The command's own reading says what is wrong with a file.
     with progress.quiet(), suppress(IcodleError, OSError, StopIteration):
-        table = list_tables(path)[0][0] if path.is_dir() else path
-        if not is_prose(table):
+        table = next(iter(list_folder(path, text).tables)) if path.is_dir() else path
+        if not is_note(table):
             wanted = (column_key(text), *TEXT_COLUMNS) if text else TEXT_COLUMNS
             return set(next(read_table(table, wanted)).cells)
     return set()

@@ -16,8 +16,9 @@ MAX_UNBANDED = 6
 
 _CONTROLS = ("control", "controls", "healthy", "none", "no", "false", "0")
 _NUMBER = re.compile(r"[-+]?\d{1,15}(?:\.\d+|,\d\d?)?(?:[eE][-+]?\d\d?)?")
-# 1.234 is a decimal, and 1,234 is a thousand and more, as in English.
+# 1.234 is a decimal, and 1,234 is a thousand and more, as in English, unless the column has a 1,5.
 _THOUSANDS = re.compile(r"([-+]?[1-9]\d{0,2}([,. '])\d{3}(?:\2\d{3}){0,3})((?!\2)[.,]\d+)?")
+_DECIMAL_COMMA = re.compile(r"[-+]?[\d.]+,\d\d?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +60,9 @@ class Names:
         return np.array(self._cells)
 
 
-def number(cell: str) -> float | None:
+def number(cell: str, decimal_commas: bool = False) -> float | None:
     cell = column_key(cell)
-    if not _NUMBER.fullmatch(cell) and (grouped := _THOUSANDS.fullmatch(cell)):
+    if (decimal_commas or not _NUMBER.fullmatch(cell)) and (grouped := _THOUSANDS.fullmatch(cell)):
         cell = grouped[1].replace(grouped[2], "") + (grouped[3] or "").replace(",", ".")
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
@@ -73,7 +74,8 @@ def group_by(
     used_by = np.unique(units.astype(np.int64) * len(values) + cells) % len(values)
     weights = np.bincount(used_by, minlength=len(values))
     used = [position for position in np.flatnonzero(weights).tolist() if values[position]]
-    numbers = {p: found for p in used if (found := number(values[p])) is not None}
+    commas = any(_DECIMAL_COMMA.fullmatch(values[position]) for position in used)
+    numbers = {p: found for p in used if (found := number(values[p], commas)) is not None}
     groups = _numeric_groups(numbers, weights, edges)
     words = sorted((p for p in used if p not in numbers), key=lambda p: -weights[p])
     room = max(MAX_GROUPS - len(groups), 1)

@@ -3,6 +3,7 @@
 Any mistake in the input is met here, before the slow work of analysis starts.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
@@ -10,12 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from icodle.data.columns import DATE_COLUMNS, TEXT_COLUMNS, WRITER_COLUMNS
+from icodle.data.columns import DATE_COLUMNS, SPEAKER_COLUMNS, TEXT_COLUMNS, WRITER_COLUMNS
 from icodle.data.dates import DateColumn
+from icodle.data.posts.post import Post
+from icodle.data.posts.reading import read_posts
 from icodle.data.tables import column_key, find_column
 from icodle.errors import IcodleError, suggest
 from icodle.trends.groups import Grouping, Names, group_by, number
-from icodle.trends.posts import Post, read_posts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +47,8 @@ class Metadata:
     person: np.ndarray
     day: np.ndarray
     groupings: Sequence[Grouping]
+    shared_speakers: int = 0
+    """How many names, such as "Client", speak in more than one file."""
 
     @property
     def is_diary(self) -> bool:
@@ -67,6 +71,7 @@ def read_metadata(request: Request) -> Metadata:
     writers, dates = Names(), DateColumn(request.date_order)
     columns = {column_key(name): Names() for name in edges}
     seen: set[str] = set()
+    files_of = defaultdict(set)
     has_text = bytearray()
     for post in chain([first], posts):
         # The rows of a JSON file need not all have the same keys.
@@ -74,8 +79,14 @@ def read_metadata(request: Request) -> Metadata:
             seen.update(post.cells)
             user = column_key(request.user or "") or find_column(seen, WRITER_COLUMNS)
             date = column_key(request.date or "") or find_column(seen, DATE_COLUMNS)
+            speaker = find_column(seen - {user}, SPEAKER_COLUMNS)
         has_text.append(bool(post.text.strip()))
-        writers.add(post.cell(user))
+        name = post.cell(user)
+        # A client's file or folder holds their therapist's turns too.
+        if speaker and (turn := post.cell(speaker)):
+            name = f"{name}: {turn}" if name else turn
+            files_of[name].add(post.origin.name)
+        writers.add(name)
         dates.add("" if request.no_dates else post.value(date), post.place)
         for key, cells in columns.items():
             cells.add(post.value(key))
@@ -97,7 +108,8 @@ def read_metadata(request: Request) -> Metadata:
         groupings.append(grouping.against(request.against or ""))
     _check_reference(request, groupings)
     people = [writers.names[position] for position in used]
-    return Metadata(request, chosen, people, person, dates.ordinals()[chosen], groupings)
+    shared = 0 if request.user else sum(len(files_of[name]) > 1 for name in people)
+    return Metadata(request, chosen, people, person, dates.ordinals()[chosen], groupings, shared)
 
 
 def _units(person: np.ndarray) -> np.ndarray:
@@ -143,7 +155,7 @@ def _choose(request: Request, writers: Names, has_text: np.ndarray) -> np.ndarra
     if request.person is not None:
         if (wanted := writers.find(request.person)) is None:
             hint = (
-                f'Give a name as the table has it, such as "{max(writers.names)}".'
+                f'Give a name as the file has it, such as "{max(writers.names)}".'
                 if any(writers.names)
                 else "No column names the writers: drop --person, or give --user COLUMN."
             )

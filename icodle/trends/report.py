@@ -9,6 +9,7 @@ import numpy as np
 from markupsafe import Markup
 
 from icodle.data.dates import UNDATED
+from icodle.data.posts.folders import list_folder
 from icodle.files import relative_to_here
 from icodle.forms import FORMS
 from icodle.reports import highlight
@@ -19,7 +20,6 @@ from icodle.reports.wording import CAVEAT, SUPPORT_NOTICE, overall
 from icodle.trends import charts, tables, words
 from icodle.trends.findings import MAX_DRAWN, Comparison, Findings
 from icodle.trends.groups import NO_GROUP
-from icodle.trends.posts import list_folder
 from icodle.trends.tally import MAX_QUOTED, by_sentence, latest
 
 _STYLE = str(highlight.STYLE) + Path(__file__).with_name("report.css").read_text(encoding="utf-8")
@@ -67,10 +67,10 @@ def left_out(found: Findings) -> list[str]:
     """What the figures do not cover, in sentences."""
     metadata, tally, posts = found.metadata, found.tally, found.posts.capitalize()
     source = metadata.request.source
-    others = list_folder(source)[1] if source.is_dir() else []
+    others = list_folder(source, metadata.request.column).others if source.is_dir() else []
     counts = {
         # Not by name, which may be a title in the writer's own words.
-        "Only .txt and .md files are read. Files of other types are left out": len(others),
+        "Files of other types are left out": len(others),
         f"{posts} that could not be read, as the model knows too few of their words, are in no "
         "share": (~tally.read & ~tally.empty).sum(),
         f"Empty {found.posts} are in no share": tally.empty.sum(),
@@ -80,6 +80,8 @@ def left_out(found: Findings) -> list[str]:
         "Posts that name no writer count as one person": (
             (np.array(metadata.people) == "")[metadata.person].sum() * (not metadata.is_diary)
         ),
+        "Speakers of one name count as one person in all files (give --user folder or --user file "
+        "if they are not). Such names": metadata.shared_speakers,
         f"Rows of people under --min-posts {metadata.request.min_posts} are left out": (
             (~metadata.chosen).sum() * (metadata.request.person is None)
         ),

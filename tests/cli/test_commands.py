@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 import icodle
 from icodle.cli import app
 from icodle.cli.formats import write_text
+from icodle.data.posts.post import given_text
 from icodle.errors import IcodleError
 from icodle.experiments.plan import read_plan
 from icodle.experiments.train import copy_experiment
@@ -145,7 +146,7 @@ def test_a_table_in_place_of_an_experiment_is_named_as_data(table):
 def test_explain_gives_words_where_every_text_has_a_label():
     model = icodle.load()
     model = dataclasses.replace(model, manifest=replace(model.manifest, has_none=False))
-    write_text(model, [("1", "I'm a loser.")], out := io.StringIO(), explain=True)
+    write_text(model, [given_text("1", "I'm a loser.")], out := io.StringIO(), explain=True)
     assert '; from "' in out.getvalue()
 
 

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from icodle.data import documents, tables
-from icodle.data.documents import read_documents
 from icodle.data.labels import find_labels, spell_labels
+from icodle.data.posts.reading import read_posts
 from icodle.data.settings import Columns
 from icodle.data.sources import read_source
 from icodle.data.spreadsheets import write_csv
@@ -49,6 +49,10 @@ def workbook(**sheets):
             sheet.append(row)
     book.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def read_documents(path):
+    return [(post.id, post.text) for post in read_posts(path)]
 
 
 def labelled(path):

@@ -117,7 +117,7 @@ def test_a_heading_gives_the_file_sheet_row_id_writer_and_date(tmp_path):
 
 
 def test_a_folders_page_says_which_files_were_left_out(tmp_path):
-    for name in ("a.csv", "b.docx"):
+    for name in ("a.csv", "b.pdf"):
         (tmp_path / name).write_text("text\nWe had soup.\n")
     page = page_of(tmp_path)
-    assert "left out: 1, such as b.docx." in page and "<h2>a.csv, row 2</h2>" in page
+    assert "left out: 1, such as b.pdf." in page and "<h2>a.csv, row 2</h2>" in page

@@ -1,3 +1,4 @@
+import re
 from datetime import date, datetime, timedelta
 
 import numpy as np
@@ -49,11 +50,8 @@ def test_lines_that_give_a_date_start_entries(tmp_path, end):
     files = {"a.md": text, "b.md": "---\ntitle: Snow\ndate: 2024-02-01\n---\nThree."}
     read = journal(tmp_path, {name: each.replace("\n", end) for name, each in files.items()})
     assert days(read) == ["2024-01-05", "2024-01-07", "2024-02-01"]
-    assert [*read.texts()] == [
-        f"# Diary\n\nrain\n\nOne.{end}Due on 2024-06-01.",
-        "Two.",
-        "Snow\n\nThree.",
-    ]
+    first = "Diary\n\nrain\n\nOne.\nDue on 2024-06-01."
+    assert [*read.texts()] == [first, "Two.", "Snow\n\nThree."]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +76,7 @@ def test_a_journal_reads_the_same_however_it_is_laid_out(tmp_path, files):
     "text", ["2024-06-01: the dentist", "---\nto do:\n" + "   - shop\n" * 45 + "That is all."]
 )
 def test_a_list_in_a_dated_entry_stays_in_it(tmp_path, text):
-    read = journal(tmp_path, {"2024-03-08.md": text})
+    read = journal(tmp_path, {"2024-03-08.txt": text})
     assert (days(read), [*read.texts()]) == (["2024-03-08"], [text])
 
 
@@ -116,7 +114,8 @@ def test_a_heading_with_nothing_under_it_is_read(tmp_path):
 def test_a_date_that_is_cited_or_signs_off_starts_no_entry(tmp_path, name, text):
     read = journal(tmp_path, {name: text})
     assert days(read) == ["2024-06-24"]
-    assert [*read.texts()] == [text.removesuffix("\n\n24 June 2024\n")]
+    shown = re.sub("\n## (.*)\n", r"\n\n\1\n\n", text)
+    assert [*read.texts()] == [shown.removesuffix("\n\n24 June 2024\n")]
 
 
 @pytest.mark.parametrize("heading", ["## {} March 2020", "## Entry for {} March 2020"])
@@ -130,6 +129,11 @@ def test_an_export_that_is_named_for_its_day_is_still_split(tmp_path, heading):
 def test_a_number_is_the_same_however_it_is_grouped(metadata, spelling):
     (incomes,) = metadata(["income"], [[spelling], ["45,000"], ["9"]], by=["income"]).groupings
     assert incomes.names == ["9", "1200.5", "45000"]
+
+
+def test_beside_decimal_commas_a_point_groups_thousands(metadata):
+    (incomes,) = metadata(["income"], [["31,5"], ["1.200"]], by=["income"]).groupings
+    assert incomes.names == ["31.5", "1200"]
 
 
 def test_folders_can_name_the_writers(tmp_path):

@@ -230,7 +230,7 @@ def test_a_cut_list_of_entries_says_so_and_keeps_those_with_risk(trends, monkeyp
 
 def test_the_report_counts_the_files_that_were_skipped(tmp_path):
     (tmp_path / "diary").mkdir()
-    for name in ("a.md", "Zofia left.docx"):
+    for name in ("a.md", "Zofia left.pdf"):
         (tmp_path / "diary" / name).write_text(FINE)
     write_trends(model(), Request(source=tmp_path / "diary"), tmp_path / "out")
     page = (tmp_path / "out/report.html").read_text(encoding="utf-8")

@@ -10,6 +10,7 @@ import icodle
 from icodle.cli import app
 from icodle.cli.formats import write_text
 from icodle.data.people import join_posts
+from icodle.data.posts.post import given_text
 from icodle.errors import IcodleError
 from icodle.experiments.plan import read_plan
 from icodle.experiments.run import run
@@ -68,7 +69,7 @@ def test_all_of_2000_posts_are_read_and_weighed(model):
     assert sum(weights) == pytest.approx(1, abs=1e-2)
     assert weights[-1] != weights[-2] == weights[-3]
     out = io.StringIO()
-    write_text(model, [("ann", history)], out, explain=False)
+    write_text(model, [given_text("ann", history)], out, explain=False)
     assert out.getvalue().splitlines()[1].startswith(f"  Post {np.argmax(weights) + 1:,} of 2,000,")
     assert "no diagnosis" in out.getvalue()
 

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from icodle.data.folders import read_folder
+from icodle.data.posts.reading import read_posts
 from icodle.errors import IcodleError
 
 
@@ -12,9 +12,9 @@ def test_tables_are_read_by_name_and_bookkeeping_and_empty_files_are_not(tmp_pat
     for name in ("_metadata.csv", ".a.csv", "README.md"):
         (tmp_path / name).write_text("text\nno\n")
     (tmp_path / "out.csv").touch()
-    documents = read_folder(tmp_path)
+    posts = read_posts(tmp_path)
     (tmp_path / "out.csv").write_text("text\nour own output\n")
-    assert list(documents) == [
+    assert [(post.id, post.text) for post in posts] == [
         *[("7", "a"), ("a.CSV:3", "b")],
         *[("year=1/part.parquet:1", "c"), ("year=1/part.parquet:2", "d")],
     ]
@@ -22,4 +22,4 @@ def test_tables_are_read_by_name_and_bookkeeping_and_empty_files_are_not(tmp_pat
 
 def test_a_folder_with_no_table_is_refused(tmp_path):
     with pytest.raises(IcodleError, match=r"no \.csv"):
-        read_folder(tmp_path)
+        read_posts(tmp_path)
