@@ -48,7 +48,9 @@ def _read_daylio(path: Path) -> Iterator[Entry]:
         parts = [cell_text(cells.get("note title")).strip(), _plain(typed_html_text(note))]
         # Its "date" has no year, which early versions give in a column of its own.
         day = cells["full date"] if "full date" in cells else f"{cells.get('date')} {cells['year']}"
-        kept = {key: cells[key] for key in ("mood", "activities", "weekday") if key in cells}
+        kept: dict[str, Any] = {
+            key: cells[key] for key in ("mood", "activities", "weekday") if key in cells
+        }
         date = f"{day} {cells.get('time', '')}".strip() if day.strip() else ""
         yield Entry("\n\n".join(filter(None, parts)), date, cells=kept, row=row)
 
@@ -129,13 +131,11 @@ class _Messenger(Struct):
     messages: list[_MessengerMessage]
 
     def read(self) -> Iterator[Entry]:
-        """The newest is first, and each byte of UTF-8 is written as a character."""
-        from ftfy import fix_encoding
-
+        """The newest is first."""
         for each in reversed(self.messages):
             if each.content:
                 when = _spelt(datetime.fromtimestamp(each.timestamp_ms / 1000, UTC))
-                yield Entry(fix_encoding(each.content), when, fix_encoding(each.sender_name))
+                yield Entry(_from_bytes(each.content), when, _from_bytes(each.sender_name))
 
 
 def _read_json(path: Path) -> Iterator[Entry]:
@@ -163,6 +163,13 @@ def _checked(path: Path, content: Any, shape: type[T], app: str) -> T:
 
 def _plain(text: str) -> str:
     return text.replace(HEADING, "")
+
+
+def _from_bytes(text: str) -> str:
+    """Messenger writes each byte of UTF-8 as a character."""
+    with suppress(UnicodeError):
+        return text.encode("latin-1").decode()
+    return text
 
 
 def _spelt(when: datetime) -> str:

@@ -51,8 +51,7 @@ def is_note(path: Path, column: str | None = None) -> bool:
 def _at_least_one(source: Path, posts: Iterator[Post]) -> Iterator[Post]:
     if not (first := next(posts, None)):
         raise IcodleError(f"{source}: there is no text here. Check that it was saved.")
-    yield first
-    yield from posts
+    return chain([first], posts)
 
 
 def _file_posts(origin: Origin, column: str | None) -> Iterator[Post]:

@@ -94,8 +94,10 @@ def read_captions(path: Path, day: str) -> Iterator[Entry]:
         cues = webvtt.from_string(read_whole(path, MAX_CHARACTERS, "Split it."))
     except webvtt.WebVTTError:
         raise IcodleError(f"{path}: not readable WebVTT captions. Download them again.") from None
+    if cues.parse_issues:  # Each is a block that was skipped.
+        raise IcodleError(f"{path}, line {cues.parse_issues[0].line}: not a caption. Mend it.")
     spoken, speaker = [], ""
-    for cue in cues:
+    for cue in cues.captions:
         text = " ".join(cue.text.split())
         if cue.voice:
             speaker = cue.voice

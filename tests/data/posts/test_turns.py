@@ -122,6 +122,9 @@ def test_captions_are_joined_into_turns(read, cue):
     ]
 
 
-def test_damaged_captions_are_refused(read):
-    with pytest.raises(IcodleError, match="WebVTT"):
-        read("a.vtt", "I want to die.")
+@pytest.mark.parametrize(
+    ("start", "cause"), [("", "WebVTT"), ("WEBVTT\n\n00:0x --> 00:\n", "line 3: not a caption")]
+)
+def test_damaged_captions_are_refused(read, start, cause):
+    with pytest.raises(IcodleError, match=cause):
+        read("a.vtt", f"{start}I want to die.")
