@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, tee
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import TextIO
 
 import msgspec
@@ -20,16 +20,17 @@ def _analysed(
     posts: Iterable[Post],
     explain: bool,
     name: Callable[[Post], str] = attrgetter("id"),
-) -> Iterator[tuple[Post, Analysis]]:
-    ours, theirs = tee(posts)
-    analyses = model.analyze_many(((name(post), post.text) for post in theirs), explain=explain)
+) -> Iterator[tuple[tuple[str, str, dict[str, str]], Analysis]]:
+    """Each post's name, text and `about`. A batch of whole rows would be slow to hold."""
+    ours, theirs = tee((name(post), post.text, post.about) for post in posts)
+    analyses = model.analyze_many(map(itemgetter(0, 1), theirs), explain=explain)
     return zip(ours, analyses, strict=True)
 
 
 def write_jsonl(model: Model, posts: Iterable[Post], out: TextIO, explain: bool) -> None:
     lines = (
-        msgspec.structs.asdict(analysis) | about if (about := post.about) else analysis
-        for post, analysis in _analysed(model, posts, explain)
+        msgspec.structs.asdict(analysis) | about if about else analysis
+        for (_, _, about), analysis in _analysed(model, posts, explain)
     )
     encoder = msgspec.json.Encoder()
     while batch := list(islice(lines, 1_000)):
@@ -40,19 +41,19 @@ def write_csv(model: Model, posts: Iterable[Post], out: TextIO, explain: bool) -
     """A row for each post."""
     analyses = _analysed(model, posts, explain)
     first = list(islice(analyses, 1))
-    about = [key for post, _ in first for key in post.about]
+    keys = [key for (_, _, about), _ in first for key in about]
     verdict = ["score", "flagged", "label", "risk", "readable"]
-    last = ["notice", *["words"] * explain, *about]
+    last = ["notice", *["words"] * explain, *keys]
     write_rows(out, [["id", "text", *verdict, *model.labels, *last]])
     rows = (
         (
-            *(each.id, post.text, each.score, each.flagged, each.label, each.risk, each.readable),
+            *(each.id, text, each.score, each.flagged, each.label, each.risk, each.readable),
             *each.probabilities.values(),
             SUPPORT_NOTICE if each.risk else "",
             *([_words(each)] if explain else []),
-            *map(post.cell, about),
+            *map(about.get, keys),
         )
-        for post, each in chain(first, analyses)
+        for (_, text, about), each in chain(first, analyses)
     )
     write_rows(out, rows)
 
@@ -67,7 +68,7 @@ def write_text(model: Model, posts: Iterable[Post], out: TextIO, explain: bool) 
     family = family_of(model.manifest.kind)
     analyses = _analysed(model, posts, explain, lambda p: p.heading if p.about else p.id)
     show(
-        ((post.text, analysis) for post, analysis in analyses),
+        ((text, analysis) for (_, text, _), analysis in analyses),
         out,
         has_none=model.manifest.has_none,
         marks_risk=model.marks_risk,
@@ -82,7 +83,7 @@ def write_html(
     from icodle.reports.highlight import document
 
     analyses = _analysed(model, posts, explain, attrgetter("heading"))
-    texts = ((post.text, analysis) for post, analysis in analyses)
+    texts = ((text, analysis) for (_, text, _), analysis in analyses)
     # Half a page would look like a whole one, so none is written until every text has been read.
     out.writelines(list(document(texts, model.labels, caveat)))
 

@@ -23,7 +23,7 @@ _MESSAGE = re.compile(
     rf"(?(early)|\.?,?[ T](?:[^\W\d]{{1,4}}\.? )?(?P<time>{_TIME}))(?:\]| [-–]|:)?\s+"
     r"(?P<rest>(?:(?P<name>[^:\"“]{1,50}):(?:\s+|$))?(?P<text>.*))"
 )
-_CLOCK = rf"[\[(]?{_TIME}[\])]?"
+_CLOCK = rf"[\[(]?(?=\d\d?:){_TIME}[\])]?"
 _TURN = re.compile(
     rf"(?:\d{{1,4}}[.)]?\s+)?(?P<before>{_CLOCK}[\s–-]*)?"
     r"\[?(?P<name>[^\W\d][^:\[\]()\t]{0,40}?(?: \([A-Z][^()]{0,30}\))?)\]?(?: \([a-z ]{1,30}\))?"
@@ -41,7 +41,7 @@ _PROMPT = re.compile(
     r"|weather|med|medication|situation|event|trigger|thought|feeling|emotion|belief|distortion"
     r"|evidence|for|against|response|outcome|action|behaviou?r|critic|voice|gratitude|grateful|good"
     r"|bad|high|low|pro|con|win|goal|plan|do|todo|note|title|tag|summary|update|edit|p\.?s"
-    r"|entry|session|duration|location|subject|topic|prompt|reflection)s?\b"
+    r"|entry|session|duration|location|subject|topic|prompt|reflection|woke|wake|bed)s?\b"
 )
 _TITLE = re.compile(r"(?i)\b(?:session|transcript|interview|recording|meeting|duration|chat)\b")
 _IN_A_TITLE = re.compile(rf"{_TITLE.pattern}|\b(?:therapy|notes|of|with|on|at|and|minutes|[ap]m)\b")
@@ -121,9 +121,10 @@ def _turn(line: str) -> re.Match[str] | None:
     """With no colon, a name must be a role or have a time after it."""
     found = _TURN.match(line.lstrip(HEADING))
     name = found["name"] if found else ""
-    if not found or _PROMPT.match(name) or (len(name) > 1 and _FIRST_PERSON.search(name)):
-        return None
     is_role = len(name) > 2 and _ROLE.fullmatch(name)
+    is_prose = _PROMPT.match(name) or (len(name) > 1 and _FIRST_PERSON.search(name))
+    if not found or (is_prose and not is_role):
+        return None
     return found if found["text"] is not None or found["after"] or is_role else None
 
 
@@ -155,7 +156,7 @@ def _transcript_speakers(lines: list[str], paragraphs: int) -> set[str]:
     if sum(counts[role] > 1 for role in roles) > 1:
         return speakers
     opening = " ".join(lines).partition(turns[0].string)[0]
-    is_timed = all(each["after"] or (each["before"] or "").count(":") > 1 for each in turns)
+    is_timed = all((each["before"] or each["after"] or "").count(":") > 1 for each in turns)
     is_exchange = is_timed or len(roles) > 1 or max(on_a_day.values()) > 1
     fills_it = 3 * len(turns) >= paragraphs and not _FIRST_PERSON.search(opening)
     return speakers if is_exchange and fills_it else set()
