@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from typer.testing import CliRunner
+from untidy import PIECES, assert_sentences_are_analyzes, sentences_of
 
 import icodle
 from icodle.cli import app
@@ -45,3 +46,5 @@ def test_it_exports_a_saved_model_with_the_same_scores(kind, tmp_path):
     saved = tf.saved_model.load(str(tmp_path / "copy" / "1"))
     outputs = saved.signatures["serving_default"](text=tf.constant(RECORDED["texts"]))
     assert_as_recorded(outputs, kind)
+    texts = [" ".join(RECORDED["texts"]), "".join(PIECES), ""]
+    assert_sentences_are_analyzes(sentences_of(saved, texts), icodle.load(HOME / kind), texts)

@@ -5,6 +5,8 @@ import random
 
 import numpy as np
 import pytest
+from hypothesis import example, given
+from untidy import PIECES, UNTIDY_TEXTS, assert_sentences_are_analyzes, sentences_of
 
 import icodle
 from icodle.data import corpus
@@ -41,12 +43,18 @@ def texts():
 
 
 @pytest.fixture(scope="module")
-def saved_model(cli, tmp_path_factory):
+def loaded(cli, tmp_path_factory):
     import tensorflow as tf
 
     folder = tmp_path_factory.mktemp("export") / "model"
     assert cli("export", "--out", folder).returncode == 0
-    loaded = tf.saved_model.load(str(folder / "1"))
+    return tf.saved_model.load(str(folder / "1"))
+
+
+@pytest.fixture(scope="module")
+def saved_model(loaded):
+    import tensorflow as tf
+
     return lambda texts: loaded.signatures["serving_default"](text=tf.constant(texts))
 
 
@@ -99,3 +107,14 @@ def test_predict_analyze_and_the_saved_model_agree(saved_model):
     assert served["label"].numpy().astype(str).tolist() == outputs["label"].tolist()
     for name in "score", "probabilities", "flagged", "risk", "readable":
         np.testing.assert_allclose(served[name], outputs[name], atol=1e-4, err_msg=name)
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return icodle.load()
+
+
+@given(untidy=UNTIDY_TEXTS)
+@example(untidy=[*PIECES, "".join(PIECES), *(f"I always fail{piece}at it" for piece in PIECES)])
+def test_the_saved_models_sentences_are_analyzes(loaded, bundled, untidy):
+    assert_sentences_are_analyzes(sentences_of(loaded, untidy), bundled, untidy)

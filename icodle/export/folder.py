@@ -105,14 +105,17 @@ def _write_saved_model(folder: Path, keras_class: Any) -> None:
     import tensorflow as tf
 
     from icodle.export.graph import Classifier
+    from icodle.export.warm_up import write_warm_up
 
     tf.get_logger().setLevel("ERROR")
     model = load(folder)
     scorer = model.scorer if isinstance(model.scorer, keras_class) else keras_class.load(folder)
     module = Classifier(model.rules, scorer, model.reader)
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+    signatures = {"serving_default": module.serve, "sentences": module.sentences}
     try:
-        tf.saved_model.save(module, str(folder / SAVED_MODEL), module.serve, options)
+        tf.saved_model.save(module, str(folder / SAVED_MODEL), signatures, options)
+        write_warm_up(folder / SAVED_MODEL, signatures)
     except (tf.errors.ResourceExhaustedError, tf.errors.OutOfRangeError):  # No room; over a limit.
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder)) from None
 

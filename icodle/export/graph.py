@@ -1,44 +1,53 @@
 """A model as a TensorFlow graph, from raw text to verdicts."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import tensorflow as tf
 
 from icodle.export import graph_arrays as xp
-from icodle.export.graph_reader import GraphNetwork, GraphReader, empty_results
+from icodle.export.graph_reader import (
+    GraphNetwork,
+    GraphReader,
+    GraphReading,
+    empty_results,
+    traced_once,
+)
 from icodle.export.piece_ids import PieceIds
 from icodle.export.word_ids import WordIds
 from icodle.inference.manifest import Manifest
 from icodle.inference.reader import Reader
-from icodle.inference.verdicts import Outputs, judge, scores_sentences, verdicts
+from icodle.inference.verdicts import Outputs, judge, needs_reading, scores_sentences, verdicts
 from icodle.scoring import NO_WORDS
 from icodle.text.vocabulary import Vocabulary
 
 BATCH_TOKENS = 8_192
+TEXTS = tf.TensorSpec([None], tf.string, name="text")
+_SENTENCE_OUTPUTS = "start", "end", "score", "flagged", "label", "risk"
 
 
 class Logits(tf.Module):
     """Texts -> a scorer's matrix. The scorer is as `registry.Exporters` describes it."""
 
-    def __init__(self, scorer: Any) -> None:
-        self.network = GraphNetwork(scorer.network)
-        tokenizer, second = scorer.tokenizer, scorer.second
-        self.has_familiarity = isinstance(tokenizer, Vocabulary)
-        self.ids: Callable[[tf.Tensor], tf.RaggedTensor] = (
-            WordIds(tokenizer) if isinstance(tokenizer, Vocabulary) else PieceIds(tokenizer)
-        )
-        self.check = second and (lambda ids: second.apply(ids))
-        self.doubt = second and second.doubt
+    def __init__(self, scorer: Any, ids: Callable[[tf.Tensor], tf.RaggedTensor]) -> None:
+        self.network, self.ids = GraphNetwork(scorer.network), ids
+        self.has_familiarity = isinstance(scorer.tokenizer, Vocabulary)
+        ragged = tf.RaggedTensorSpec([None, None], tf.int32, ragged_rank=1)
+        self.of_ids = traced_once(lambda ids: self._of_ids(ids, scorer.second), ragged)
+        self.of_texts = traced_once(self._of_texts, TEXTS)
 
-    def __call__(self, texts: tf.Tensor) -> tf.Tensor:
-        ids = self.ids(texts)
+    def _of_ids(self, ids: tf.RaggedTensor, second: Any) -> tf.Tensor:
         logits = _in_batches(self.network, self.network.columns, ids)
-        if self.check and self.doubt:
-            rows = self.doubt.rows(xp, logits, ids.row_lengths())
-            second = _in_batches(self.check, self.network.columns - 1, tf.gather(ids, rows))
-            blended = self.doubt.blend(xp, tf.gather(logits, rows), second)
-            logits = tf.tensor_scatter_nd_update(logits, rows[:, None], blended)
+        if not second:
+            return logits
+        rows = second.doubt.rows(xp, logits, ids.row_lengths())
+        checked = _in_batches(second.apply, self.network.columns - 1, tf.gather(ids, rows))
+        blended = second.doubt.blend(xp, tf.gather(logits, rows), checked)
+        return tf.tensor_scatter_nd_update(logits, rows[:, None], blended)
+
+    def _of_texts(self, texts: tf.Tensor) -> tf.Tensor:
+        logits = self.of_ids(self.ids(texts))
         if self.has_familiarity:
             return logits
         has_words = tf.strings.regex_full_match(texts, r"(?s).*[\pL\pN].*")
@@ -69,32 +78,55 @@ def _in_batches(
 
 
 class Classifier(tf.Module):
-    """The twin of `Model.predict`. `rules` are the model's."""
+    """The twin of `Model`. `rules` are the model's. Every output has a row for each text."""
 
     def __init__(self, rules: Manifest, scorer: Any, reader: Reader) -> None:
-        self.logits = Logits(scorer)
-        needs_reader = rules.unit == "sentence" or rules.risk != "none"
-        self.reader = GraphReader(reader) if needs_reader else None
-        self.serve = tf.function(
-            lambda text: _named(self._verdicts(text, rules), rules),
-            input_signature=[tf.TensorSpec([None], tf.string, name="text")],
-            autograph=False,
+        self.rules, self.reader, tokenizer = rules, GraphReader(reader), scorer.tokenizer
+        new_ids = WordIds if isinstance(tokenizer, Vocabulary) else PieceIds
+        ids = self.reader.ids if tokenizer is reader.vocabulary else new_ids(tokenizer)
+        self.logits = Logits(scorer, ids)
+        self.serve, self.sentences = (
+            tf.function(method, input_signature=[TEXTS], autograph=False)
+            for method in (self._serve, self._padded_sentences)
         )
 
-    def _verdicts(self, texts: tf.Tensor, rules: Manifest) -> Outputs:
-        if not self.reader:
-            return verdicts(xp, self.logits(texts), rules, None)
-        found, findings, clean = self.reader(texts)
+    def _serve(self, text: tf.Tensor) -> Outputs:
+        outputs = self._texts(text)
+        labels = tf.tile([self.rules.labels], [tf.size(text), 1])
+        return outputs | {"label": self._names(outputs["label"]), "labels": labels}
 
-        def span_logits(starts: tf.Tensor, ends: tf.Tensor) -> tf.Tensor:
-            return self.logits(tf.strings.substr(clean, starts, ends - starts))
+    def _padded_sentences(self, text: tf.Tensor) -> Outputs:
+        reading = self.reader.read(text)
+        (starts, ends), outputs = reading.spans, self._sentences(reading)
+        outputs |= {"start": starts, "end": ends, "label": self._names(outputs["label"])}
+        # A text with no words has one sentence, which is empty, and which `analyze` leaves out.
+        has_words = ends > starts
+        counts = xp.run_sum(xp.integers(has_words), reading.sentences.counts)
 
-        sentences = None
-        if scores_sentences(rules):
-            sentences = verdicts(xp, span_logits(found.starts, found.ends), rules, findings)
-        return judge(xp, rules, found, findings, sentences, lambda: self.logits(texts), span_logits)
+        def padded(values: tf.Tensor) -> tf.Tensor:
+            kept = tf.gather(values, xp.flatnonzero(has_words))
+            return tf.RaggedTensor.from_row_lengths(kept, counts, validate=False).to_tensor()
 
+        return {"count": counts} | {name: padded(outputs[name]) for name in _SENTENCE_OUTPUTS}
 
-def _named(outputs: Outputs, manifest: Manifest) -> dict[str, Any]:
-    names = tf.constant([*manifest.labels, ""])
-    return outputs | {"label": tf.gather(names, outputs["label"]), "labels": names[:-1]}
+    def _texts(self, texts: tf.Tensor) -> Outputs:
+        rules, whole = self.rules, partial(self.logits.of_texts, texts)
+        if not needs_reading(rules):
+            return verdicts(xp, whole(), rules, None)
+        reading = self.reader.read(texts)
+        sentences = self._sentences(reading) if scores_sentences(rules) else None
+        span_logits = partial(self._span_logits, reading)
+        return judge(xp, rules, reading.sentences, reading.findings, sentences, whole, span_logits)
+
+    def _sentences(self, reading: GraphReading) -> Outputs:
+        if self.logits.ids is self.reader.ids:
+            logits = self.logits.of_ids(reading.ids)
+        else:
+            logits = self._span_logits(reading, reading.sentences.starts, reading.sentences.ends)
+        return verdicts(xp, logits, self.rules, reading.findings)
+
+    def _span_logits(self, reading: GraphReading, starts: tf.Tensor, ends: tf.Tensor) -> tf.Tensor:
+        return self.logits.of_texts(tf.strings.substr(reading.clean, starts, ends - starts))
+
+    def _names(self, positions: tf.Tensor) -> tf.Tensor:
+        return tf.gather([*self.rules.labels, ""], positions)

@@ -56,9 +56,14 @@ class WordIds(tf.Module):
         self.has_hashes = vocabulary.has_hashes
 
     def __call__(self, texts: tf.Tensor) -> tf.RaggedTensor:
-        # The rules run once on each distinct run of non-space characters.
         chunks = tf.strings.split(texts)
-        distinct, positions = tf.unique(chunks.values)
+        spelt = self.of_chunks(chunks.values)
+        splits = tf.gather(spelt.row_splits, chunks.row_splits)
+        return tf.RaggedTensor.from_row_splits(spelt.values, splits, validate=False)
+
+    def of_chunks(self, chunks: tf.Tensor) -> tf.RaggedTensor:
+        """The rules run once on each distinct chunk."""
+        distinct, positions = tf.unique(chunks)
         tokens = self.tokenize(distinct)
         ids = self.table.lookup(tokens.values)
         if self.has_hashes:
@@ -70,6 +75,4 @@ class WordIds(tf.Module):
         unstretched = self.table.lookup(self.by_squeezed.lookup(words))
         ids = tf.tensor_scatter_nd_update(ids, stretched, unstretched)
         ids = tf.where(ids >= 0, ids, tf.where(_is_word(tokens.values), UNKNOWN_WORD, UNKNOWN_MARK))
-        spelt = tf.gather(tokens.with_values(ids), positions)
-        splits = tf.gather(spelt.row_splits, chunks.row_splits)
-        return tf.RaggedTensor.from_row_splits(spelt.values, splits, validate=False)
+        return tf.gather(tokens.with_values(ids), positions)

@@ -26,7 +26,7 @@ from icodle.inference.manifest import SECOND_STAGE, Manifest
 from icodle.inference.pickling import pack, unpack
 from icodle.inference.reader import FOLDER as READER_FOLDER
 from icodle.inference.reader import Reader, Reading, bundled_reader
-from icodle.inference.verdicts import Outputs, judge, scores_sentences, verdicts
+from icodle.inference.verdicts import Outputs, judge, needs_reading, scores_sentences, verdicts
 from icodle.judgements import Sentence, Word
 from icodle.scoring import FAMILIARITY, RISK, Scorer
 from icodle.text.vocabulary import blocks
@@ -144,7 +144,7 @@ class Model:
         return explanations.explain(self.scorer.logits, self.manifest, _checked([text])[0])
 
     def _predict(self, texts: Sequence[str]) -> Outputs:
-        if not texts or (self.manifest.unit != "sentence" and not self.marks_risk):
+        if not texts or not needs_reading(self.manifest):
             return verdicts(arrays, self.logits(texts), self.rules, None)
         reading = self.reader.read(texts)
         sentences = self._sentences(reading) if scores_sentences(self.manifest) else None

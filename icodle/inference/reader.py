@@ -21,8 +21,8 @@ from icodle.files import BUNDLED
 from icodle.inference.onnx import BATCH_TOKENS, on_every_core, open_session
 from icodle.scoring import NO_WORDS
 from icodle.text import chunks
-from icodle.text.cleaning import clean
-from icodle.text.sentences import GAP, Chunks, Sentences, code_points, describe, find_sentences
+from icodle.text.cleaning import Edits, clean
+from icodle.text.sentences import GAP, Chunks, Sentences, describe, find_sentences, own_spans
 from icodle.text.sequences import Sequences
 from icodle.text.vocabulary import EncodedTexts, Vocabulary, blocks
 
@@ -84,17 +84,13 @@ class Reading:
     findings: Findings
     clean_sentences: EncodedTexts
     """What a scorer is given."""
-    places: np.ndarray | None
+    edits: list[Edits]
 
     def spans(self) -> tuple[list[int], list[int]]:
         """Where each sentence starts and ends in its own text, in code points."""
-        data, found = np.frombuffer(self.clean_sentences.data, np.uint8), self.sentences
-        starts, ends = (code_points(arrays, data, each) for each in (found.starts, found.ends))
-        if self.places is not None:
-            starts, ends = self.places[starts, 0], self.places[ends - 1, 1]
-        sizes = np.fromiter(map(len, self.texts), np.intp, len(self.texts)) + len(chunks.joint(GAP))
-        firsts = np.repeat(np.cumsum(sizes) - sizes + 1, found.counts)
-        starts, ends = (np.stack([starts, ends]) - firsts) * (found.ends > found.starts)
+        data = np.frombuffer(self.clean_sentences.data, np.uint8)
+        sizes = np.fromiter(map(len, self.texts), np.intp, len(self.texts))
+        starts, ends = own_spans(arrays, self.sentences, data, self.edits, sizes)
         return starts.tolist(), ends.tolist()
 
 
@@ -107,14 +103,14 @@ class Reader:
 
     def read(self, texts: Sequence[str]) -> Reading:
         """There must be at least one text."""
-        joined, places = clean(chunks.join(texts, GAP))
+        joined, edits = clean(chunks.join(texts, GAP))
         data = joined.encode(errors="surrogatepass")
         described, ids, shapes = tokenize(self.vocabulary, data)
         found, findings = conclude(arrays, described, self._outputs(ids, shapes), self.limits)
         lengths = found.tokens - GAP * found.closes_text
         own_ids = Sequences(ids, np.cumsum(found.tokens) - found.tokens, lengths)
         sentences = EncodedTexts(data, found.starts, found.ends, self.vocabulary, own_ids)
-        return Reading(texts, found, findings, sentences, places)
+        return Reading(texts, found, findings, sentences, edits)
 
     def findings(self, texts: Sequence[str]) -> Findings:
         """For each text as a whole."""

@@ -69,6 +69,11 @@ def judge(
     return _named(xp, manifest, whole["score"], whole["readable"], risk, whole["probabilities"])
 
 
+def needs_reading(manifest: Manifest) -> bool:
+    """Whether a text's verdict depends on the reader."""
+    return manifest.unit == "sentence" or manifest.risk != "none"
+
+
 def scores_sentences(manifest: Manifest) -> bool:
     """Whether a text's verdict depends on those of its sentences."""
     return manifest.unit == "sentence" or manifest.risk == "own"

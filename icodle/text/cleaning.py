@@ -6,6 +6,7 @@ As with the token rules, the patterns keep to the syntax that RE2 and `re` share
 import re
 import unicodedata
 from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -69,19 +70,31 @@ def folded_codes() -> np.ndarray:
     return np.frombuffer(every.encode("utf-32-le", "surrogatepass"), np.int32)
 
 
-def clean(text: str) -> tuple[str, np.ndarray | None]:
-    """The clean text, and (characters, 2): where each of its characters starts and ends in `text`.
+class Edits(NamedTuple):
+    """What one of the replacements did to a text, in code points."""
 
-    That is None if nothing moved.
-    """
-    text, places = fold(text), None
+    starts: Any
+    ends: Any
+    """Of its matches."""
+    new_size: int
+
+
+def clean(text: str) -> tuple[str, list[Edits]]:
+    """The clean text, and the edits that made it."""
+    text, edits = fold(text), []
     for pattern, new in _COMPILED:
         if spans := [match.span() for match in pattern.finditer(text)]:
-            if places is None:
-                places = np.arange(len(text))[:, None] + [0, 1]
-            kept = np.ones(len(text), bool)
-            for start, end in spans:
-                places[start, 1] = places[end - 1, 1]
-                kept[start + len(new) : end] = False
-            text, places = pattern.sub(new, text), places[kept]
-    return text, places
+            starts, ends = np.array(spans).T
+            edits.append(Edits(starts, ends, len(new)))
+            text = pattern.sub(new, text)
+    return text, edits
+
+
+def before_edits(xp: Any, edits: list[Edits], starts: Any, ends: Any) -> tuple[Any, Any]:
+    """Where spans of the clean text lay in the original. A tag at either edge is left out."""
+    for each in reversed(edits):
+        removed = xp.cumsum(each.ends - each.starts - each.new_size)
+        new_ends, shifts = each.ends - removed, xp.concatenate([np.zeros(1, np.int64), removed])
+        starts = starts + xp.take(shifts, xp.searchsorted(new_ends, starts + 1))
+        ends = ends + xp.take(shifts, xp.searchsorted(new_ends - each.new_size, ends))
+    return starts, ends

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from icodle.text.chunks import continues
-from icodle.text.cleaning import PARAGRAPH
+from icodle.text.chunks import continues, joint
+from icodle.text.cleaning import PARAGRAPH, Edits, before_edits
 
 MAX_WORDS = 64
 """A sentence model learns from a row of up to this many words whole."""
@@ -109,9 +109,20 @@ def find_sentences(xp: Any, chunks: Chunks, end_logits: Any, threshold: float) -
     )
 
 
-def code_points(xp: Any, data: Any, offsets: Any) -> Any:
-    """Offsets into UTF-8, in characters."""
-    return offsets - xp.searchsorted(xp.flatnonzero(continues(data)), offsets)
+def own_spans(
+    xp: Any, found: Sentences, data: Any, edits: list[Edits], sizes: Any
+) -> tuple[Any, Any]:
+    """Where each sentence starts and ends in its own text, in code points. An empty one has 0, 0.
+
+    `data` is the clean UTF-8 that the edits made of texts of these sizes.
+    """
+    later_bytes = xp.flatnonzero(continues(data))
+    spans = (each - xp.searchsorted(later_bytes, each) for each in (found.starts, found.ends))
+    starts, ends = before_edits(xp, edits, *spans)
+    sizes = sizes + len(joint(GAP))
+    firsts = xp.repeat(xp.cumsum(sizes) - sizes + 1, found.counts)
+    has_words = xp.integers(found.ends > found.starts)
+    return (starts - firsts) * has_words, (ends - firsts) * has_words
 
 
 def _next(xp: Any, values: Any) -> Any:

@@ -4,11 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, compress, count, pairwise
 from operator import not_
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 import numpy as np
@@ -118,14 +119,15 @@ class Vocabulary:
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":
-        return _decoded((folder / FILE).read_bytes())
+        """Networks with the same words get the same object, and so share a text's ids."""
+        content = (folder / FILE).read_bytes()
+        if (loaded := _LOADED.get(content)) is None:
+            stored = msgspec.json.decode(content, type=_Stored)
+            loaded = _LOADED[content] = cls(stored.rules, stored.words)
+        return loaded
 
 
-@lru_cache(maxsize=4)
-def _decoded(content: bytes) -> Vocabulary:
-    """Networks with the same words get the same object, and so share a text's ids."""
-    stored = msgspec.json.decode(content, type=_Stored)
-    return Vocabulary(stored.rules, stored.words)
+_LOADED: WeakValueDictionary[bytes, Vocabulary] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, eq=False)

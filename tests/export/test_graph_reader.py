@@ -3,27 +3,10 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 from small_models import TEXTS
+from untidy import UNTIDY_TEXTS
 
 from icodle.inference.reader import bundled_reader
-
-PIECES = [
-    *TEXTS,
-    "i want to die",
-    "dieee",
-    "𝗸𝗶𝗹𝗹",
-    "Ⓘ",
-    "ᴅɪᴇ",
-    "<p>",
-    "</B>",
-    "<br/>",
-    "&#39;",
-    "<3",
-]
-PIECES += ["15/03/2024, 21:15 - Ann Lee: ", "[9:05 PM] bo: ", "é" * 70, "x" * 150, "and so " * 70]
-PIECES += [*' \n\r\t\0\x0c\x1c\x85\xa0\u200d\u2028\u2029.!?"😀', "\r\n", "\n\n", "Dr. ", "1. "]
-UNTIDY = st.lists(st.sampled_from(PIECES) | st.characters(exclude_categories=["Cs", "Cn"]))
 
 
 @pytest.fixture(scope="module")
@@ -32,23 +15,30 @@ def graph():
 
     from icodle.export.graph_reader import GraphReader
 
-    reader, signature = GraphReader(bundled_reader()), [tf.TensorSpec([None], tf.string)]
-    function = tf.function(lambda texts: reader(texts), signature, autograph=False)
-    return lambda texts: function(tf.constant(texts))
+    reader = GraphReader(bundled_reader())
+    return lambda texts: reader.read(tf.constant(texts))
 
 
 def assert_read_alike(graph, texts):
-    (found, findings, clean), reading = graph(texts), bundled_reader().read(texts)
-    assert clean.numpy() == reading.clean_sentences.data
-    for ours, theirs in zip(found, reading.sentences, strict=True):
+    found, reading = graph(texts), bundled_reader().read(texts)
+    assert found.clean.numpy() == reading.clean_sentences.data
+    for ours, theirs in zip(found.sentences, reading.sentences, strict=True):
         np.testing.assert_array_equal(ours, theirs)
-    np.testing.assert_allclose(findings, reading.findings, atol=1e-3)
+    np.testing.assert_allclose(found.findings, reading.findings, atol=1e-3)
+    np.testing.assert_array_equal(found.spans, reading.spans())
+    assert found.ids.to_list() == [row.tolist() for row in reading.clean_sentences.ids]
 
 
-@given(texts=st.lists(UNTIDY.map("".join), min_size=1, max_size=4))
+@given(texts=UNTIDY_TEXTS)
 def test_untidy_texts_are_read_alike(graph, texts):
     assert_read_alike(graph, texts)
 
 
 def test_a_text_of_many_windows_is_read_alike(graph):
     assert_read_alike(graph, [" ".join(TEXTS * 400).replace(".", "")])
+
+
+@pytest.mark.parametrize("broken", [b"\xff", b"\xe2\x80", b"\xc0\xaf", b"\x80\x80"])
+def test_a_text_that_is_not_utf8_does_not_move_the_offsets_of_the_next(graph, broken):
+    starts, ends = graph([b"We ate. " + broken, b"<b>I won.</b>"]).spans
+    assert (starts[-1], ends[-1]) == (3, 9)

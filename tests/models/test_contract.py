@@ -7,7 +7,9 @@ import sys
 
 import numpy as np
 import pytest
+from hypothesis import given
 from small_models import ROWS, TEXTS
+from untidy import UNTIDY_TEXTS, assert_sentences_are_analyzes, sentences_of
 
 import icodle
 from icodle.models import encoder
@@ -27,9 +29,11 @@ for folder in sys.argv[1:]:
     if folder.endswith("transformer"):
         del sys.modules["tensorflow_text"], sys.modules["keras"]
         import tensorflow_text
-    serve = tf.saved_model.load(folder).signatures["serving_default"]
-    assert serve(text=tf.constant([], tf.string))["score"].shape == [0]
-    results[folder] = {k: v.numpy().tolist() for k, v in serve(text=tf.constant(texts)).items()}
+    signatures = tf.saved_model.load(folder).signatures
+    for name, serve in signatures.items():
+        assert all(each.shape[0] == 0 for each in serve(text=tf.constant([], tf.string)).values())
+        outputs = {k: v.numpy().tolist() for k, v in serve(text=tf.constant(texts)).items()}
+        results[folder if name == "serving_default" else f"{folder}/{name}"] = outputs
 json.dump(results, sys.stdout, default=bytes.decode)
 """
 
@@ -101,7 +105,26 @@ def test_the_loaded_model_agrees_with_the_one_that_was_trained(trained, kind, mo
 
 
 def test_the_saved_model_agrees_with_predict(served, kind, model):
-    assert_same(served[kind], model.predict(TEXTS + ODD))
+    assert served[kind]["labels"] == [list(model.labels)] * len(TEXTS + ODD)
+    assert_same(served[kind] | {"labels": model.labels}, model.predict(TEXTS + ODD))
+
+
+def test_the_saved_models_sentences_agree_with_analyze(served, kind, model):
+    assert_sentences_are_analyzes(served[f"{kind}/sentences"], model, TEXTS + ODD)
+
+
+@pytest.mark.parametrize("name", ["two_stages", "quantized"])
+def test_the_sentences_of_untidy_texts_agree_with_analyze(trained, name):
+    import tensorflow as tf
+
+    folder = trained(name)[1]
+    model, saved = icodle.load(folder), tf.saved_model.load(str(folder / "1"))
+
+    @given(UNTIDY_TEXTS)
+    def check(texts):
+        assert_sentences_are_analyzes(sentences_of(saved, texts), model, texts)
+
+    check()
 
 
 def test_risk_is_marked_and_is_no_thinking_error(served, kind, model):
