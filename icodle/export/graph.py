@@ -22,7 +22,8 @@ from icodle.inference.verdicts import Outputs, judge, needs_reading, scores_sent
 from icodle.scoring import NO_WORDS
 from icodle.text.vocabulary import Vocabulary
 
-BATCH_TOKENS = 8_192
+BATCH_TOKENS, SECOND_BATCH_TOKENS = 4_096, 512
+"""A transformer is dear enough that padding costs more than further batches do."""
 TEXTS = tf.TensorSpec([None], tf.string, name="text")
 _SENTENCE_OUTPUTS = "start", "end", "score", "flagged", "label", "risk"
 
@@ -38,11 +39,12 @@ class Logits(tf.Module):
         self.of_texts = traced_once(self._of_texts, TEXTS)
 
     def _of_ids(self, ids: tf.RaggedTensor, second: Any) -> tf.Tensor:
-        logits = _in_batches(self.network, self.network.columns, ids)
+        columns = self.network.columns
+        logits = _in_batches(self.network, columns, ids, BATCH_TOKENS)
         if not second:
             return logits
         rows = second.doubt.rows(xp, logits, ids.row_lengths())
-        checked = _in_batches(second.apply, self.network.columns - 1, tf.gather(ids, rows))
+        checked = _in_batches(second.apply, columns - 1, tf.gather(ids, rows), SECOND_BATCH_TOKENS)
         blended = second.doubt.blend(xp, tf.gather(logits, rows), checked)
         return tf.tensor_scatter_nd_update(logits, rows[:, None], blended)
 
@@ -55,7 +57,7 @@ class Logits(tf.Module):
 
 
 def _in_batches(
-    network: Callable[[tf.Tensor], tf.Tensor], columns: int, ids: tf.RaggedTensor
+    network: Callable[[tf.Tensor], tf.Tensor], columns: int, ids: tf.RaggedTensor, tokens: int
 ) -> tf.Tensor:
     """Batches of like length, so that one long text does not pad all the others."""
     lengths = tf.cast(ids.row_lengths(), tf.int32)
@@ -65,7 +67,7 @@ def _in_batches(
 
     def step(done: tf.Tensor, results: tf.TensorArray) -> tuple[tf.Tensor, tf.TensorArray]:
         width = tf.maximum(1, lengths[order[done]])
-        rows = order[done : done + tf.maximum(1, BATCH_TOKENS // width)]
+        rows = order[done : done + tf.maximum(1, tokens // width)]
         steps = tf.range(width)
         present = steps < tf.gather(lengths, rows)[:, None]
         positions = tf.where(present, tf.gather(starts, rows)[:, None] + steps + 1, 0)

@@ -16,7 +16,7 @@ from icodle.text import chunks
 from icodle.text.cleaning import REPLACEMENTS, Edits, folded_codes
 from icodle.text.sentences import GAP, Sentences, describe, own_spans
 
-WINDOW = 8_192
+WINDOW = 4_096
 _FENCE = "\x01"
 """No folded text has this."""
 

@@ -40,6 +40,9 @@ def nodes(cnn: QuantizedCnn, ids: list[str], features: str) -> list[onnx.NodePro
         """ONNX puts channels before tokens. The runtime does not, and drops these again."""
         return add("Transpose", tensor, perm=[0, 2, 1])
 
+    def side_by_side(*tensors: str) -> str:
+        return add("Concat", *tensors, axis=-1) if tensors[1:] else tensors[0]
+
     def convolved(vectors: str, filters: Filters) -> str:
         """Rounded to a byte, which is the ReLU too, and zero on the padding."""
         reach = (len(filters.kernel) - 1) * filters.dilation
@@ -79,13 +82,13 @@ def nodes(cnn: QuantizedCnn, ids: list[str], features: str) -> list[onnx.NodePro
     mask = add("Unsqueeze", mask, np.array([2]))
 
     tables = [(table + ZERO_POINT).astype(np.uint8) for table in cnn.tables]
-    vectors = add("Concat", *map(partial(add, "Gather"), tables, ids), axis=2)
+    vectors = side_by_side(*map(partial(add, "Gather"), tables, ids))
     for filters in cnn.context:
         old = add("DequantizeLinear", vectors, _NO_SCALE, _ZERO_POINT)
         new = add("DequantizeLinear", convolved(vectors, filters), _NO_SCALE, _NO_OFFSET)
         vectors = add("QuantizeLinear", add("Add", old, new), _NO_SCALE, _ZERO_POINT)
     maps = [convolved(vectors, filters) for filters in cnn.last]
     each = [add("DequantizeLinear", m, _NO_SCALE) if cnn.per_token else pooled(m) for m in maps]
-    add("Mul", add("Concat", *each, axis=-1), cnn.scales.astype(np.float32))
+    add("Mul", side_by_side(*each), cnn.scales.astype(np.float32))
     add.nodes[-1].output[0] = features
     return add.nodes

@@ -89,7 +89,7 @@ class Convolution(keras.layers.Layer):
 
             # ops.conv would dilate by shuffling the input about, which is slower.
             maps = tf.nn.conv1d(vectors, self.kernel, 1, "SAME", dilations=self.dilation)
-            return maps + self.bias + padding
+            return tf.nn.bias_add(maps, self.bias) + padding
         reach = (self.width - 1) * self.dilation
         padded = ops.pad(vectors, [[0, 0], [reach // 2, reach - reach // 2], [0, 0]])
         starts = range(0, reach + 1, self.dilation)
