@@ -9,6 +9,8 @@ import argparse
 import json
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -19,7 +21,7 @@ import numpy as np
 from benchmark_data import Judge, add_arguments, full_path, peer_task, real_sentences, split_files
 from contenders import Task
 from peer_results import Result, draw, results_table
-from processes import HERE, ICODLE, Usage, measure, typical
+from processes import ICODLE, Usage, measure, typical
 
 import icodle
 from icodle import progress
@@ -53,6 +55,7 @@ class Contender:
 
 
 def trained_peer(module: str, task: Task, options: argparse.Namespace) -> Contender:
+    task = task._replace(vectors=str(options.vectors or ""))
     python = options.model2vec_python if module == "model_to_vec" else sys.executable
     data = sha256(options.data / "train.jsonl")[:12]
     folder = (options.cache or cache_folder("peers")) / data / module
@@ -62,6 +65,14 @@ def trained_peer(module: str, task: Task, options: argparse.Namespace) -> Conten
             new.mkdir(exist_ok=True)
             Contender(PEERS[module], module, new, python).run("train", task)
     return Contender(PEERS[module], module, folder, python)
+
+
+@contextmanager
+def exported(model: str) -> Iterator[Path]:
+    """The model's SavedModel, as today's code writes it."""
+    with TemporaryDirectory() as scratch:
+        measure(*ICODLE, "export", "--model", model, "--out", Path(scratch, "model"))
+        yield Path(scratch, "model", "1")
 
 
 def timed(contender: Contender, quality: float, texts: list[str], size: int, runs: int) -> Result:
@@ -92,16 +103,21 @@ def folder_bytes(folder: Path) -> int:
     return sum(file.stat().st_size for file in files if file.is_file())
 
 
+def add_peer_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    # Resolving the link to this Python would lead out of its environment.
+    add("--model2vec-python", type=os.path.abspath, default=sys.executable, help="has model2vec")
+    add("--vectors", type=full_path, help="for the Keras CNN to start from; random by default")
+    add("--cache", type=full_path, help="where trained peers are kept; icodle's cache by default")
+    add("--peer", choices=PEERS, action="append", help="compare with these peers alone")
+
+
 def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     add_arguments(parser, texts=True)
+    add_peer_arguments(parser)
     add = parser.add_argument
     add("--model", type=full_path, action="append", default=[], help="a small student's folder")
-    # Resolving the link to this Python would lead out of its environment.
-    add("--model2vec-python", type=os.path.abspath, default=sys.executable, help="has model2vec")
-    add("--vectors", type=full_path, default=HERE.parent / "embeddings" / "explosion.300d.bin")
-    add("--cache", type=full_path, help="where trained peers are kept; icodle's cache by default")
-    add("--peer", choices=PEERS, action="append", help="compare with these peers alone")
     add("--figure", type=Path, help="draw quality against speed in this PNG file")
     add("--size", type=int, default=25_000, help="sentences in each timed pass")
     add("--runs", type=int, default=5, help="timed passes, and starts of each process")
@@ -114,17 +130,16 @@ def main() -> None:
     if SINGLE_TEXTS + options.size * options.runs > len(texts):
         sys.exit(f"There are only {len(texts):,} distinct sentences. Lower --size or --runs.")
     dataset = load_dataset(DataSettings.model_validate(split_files(options.data)))
-    task = peer_task(dataset)._replace(vectors=str(options.vectors))
+    task = peer_task(dataset)
     peers = [trained_peer(module, task, options) for module in options.peer or PEERS]
     time = partial(timed, texts=texts, size=options.size, runs=options.runs)
     quality = cache(lambda folder: judge.of_model(icodle.load(folder)))
 
     bundled = Contender("icodle, bundled", "icodle_python", BUNDLED)
     ours = time(bundled, quality(BUNDLED))
-    with TemporaryDirectory() as scratch:
-        measure(*ICODLE, "export", "--out", Path(scratch, "model"))
-        exported = Contender("icodle, SavedModel", "icodle_saved_model", Path(scratch, "model/1"))
-        saved_model = time(exported, quality(BUNDLED))
+    with exported("bundled") as folder:
+        contender = Contender("icodle, SavedModel", "icodle_saved_model", folder)
+        saved_model = time(contender, quality(BUNDLED))
     students = [
         time(Contender(f"icodle, {folder.name}", "icodle_python", folder), quality(str(folder)))
         for folder in (Path("fast"), *options.model)

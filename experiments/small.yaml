@@ -3,9 +3,12 @@ name: small
 risk: learn
 quantize: true
 data:
-  train: [corpus, ../data/benchmark/train.jsonl]
-  dev: [corpus, ../data/benchmark/dev.jsonl]
-  test: [corpus, ../data/benchmark/test.jsonl]
+  train: [corpus, ../data/writing/train.jsonl, ../data/writing/selected.jsonl]
+  dev: ../data/writing/dev.jsonl
+  test: ../data/writing/test.jsonl
+  weights: {corpus: 0.3}
+text:
+  public: true
 embedding:
   width: 32
 model:
@@ -25,4 +28,4 @@ training:
 distillation:
   teacher: bundled
   unlabelled: ../data/unlabelled/sentences.txt.gz
-  augmented: 500000
+  augmented: 50000

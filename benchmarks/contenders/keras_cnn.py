@@ -7,6 +7,8 @@ import tensorflow as tf
 
 from contenders import Predict, Task
 
+WIDTH = 300
+"""Of random vectors, as of word2vec's."""
 EPOCHS = 2
 TRAINING_BATCH = 50
 BATCH = 128
@@ -20,10 +22,12 @@ def train(task: Task, folder: Path) -> None:
     from icodle.embeddings.published import open_vectors
 
     keras.utils.set_random_seed(1)
-    words = build("cnn", task.texts)[0].get_vocabulary()
-    matrix, found = open_vectors(task.vectors).lookup(words)
-    table = {word: row for word, row, known in zip(words, matrix, found, strict=True) if known}
-    vectorize, network = build("cnn", task.texts, table, len(task.classes))
+    table = None
+    if task.vectors:
+        words = build("cnn", task.texts)[0].get_vocabulary()
+        matrix, found = open_vectors(task.vectors).lookup(words)
+        table = {word: row for word, row, known in zip(words, matrix, found, strict=True) if known}
+    vectorize, network = build("cnn", task.texts, table, len(task.classes), width=WIDTH)
     fit(network, vectorize, task, EPOCHS, TRAINING_BATCH)
     # A new model over the same layers leaves Adam's state out of the export.
     text = keras.Input((), dtype="string", name="text")

@@ -6,7 +6,8 @@ text can dilute it.
 """
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -111,6 +112,20 @@ class Reader:
         own_ids = Sequences(ids, np.cumsum(found.tokens) - found.tokens, lengths)
         sentences = EncodedTexts(data, found.starts, found.ends, self.vocabulary, own_ids)
         return Reading(texts, found, findings, sentences, edits)
+
+    def read_blocks(self, texts: Sequence[str]) -> Iterator[Reading]:
+        """Each block is read while the caller works on the one before.
+
+        Tokenising keeps only one core busy, and the other can run a network meanwhile.
+        """
+        first, *rest = blocks(texts)
+        reading = self.read(first)
+        with ThreadPoolExecutor(1) as pool:
+            for block in rest:
+                ahead = pool.submit(self.read, block)
+                yield reading
+                reading = ahead.result()
+        yield reading
 
     def findings(self, texts: Sequence[str]) -> Findings:
         """For each text as a whole."""
