@@ -27,6 +27,8 @@ _STOP_HINT = 1.0
 """For a stop before a space: to run past an end that the writer has shown is the worse fault."""
 _LINE_HINTS = np.array([5, -1.5], np.float32)
 """For a line break that no stop follows, and for one that may only wrap a sentence."""
+_BEFORE_TEXT = np.array([-10_000], np.float32)
+"""The logit before the first token, as the padding gives it before any later text."""
 _CASE_OF = np.array([bytes([b]).islower() + 2 * bytes([b]).isupper() for b in range(256)])
 _IS_STOP = np.array([byte in b".!?" for byte in range(256)])
 
@@ -85,7 +87,7 @@ def describe(xp: Any, data: Any, starts: Any, ends: Any, counts: Any) -> Chunks:
 def find_sentences(xp: Any, chunks: Chunks, end_logits: Any, threshold: float) -> Sentences:
     """`end_logits` has, for each token, whether a sentence ends with it."""
     token_ends = xp.cumsum(chunks.counts)
-    logits = xp.take(end_logits, xp.maximum(token_ends - 1, 0)) + chunks.hints
+    logits = xp.take(xp.concatenate([_BEFORE_TEXT, end_logits]), token_ends) + chunks.hints
     rival = xp.maximum(_next(xp, logits), xp.concatenate([logits[:1], logits[:-1]]))
     likely = (logits >= threshold) & (logits >= xp.minimum(rival, _SURE))
     # The chunk that closes a text belongs to its last sentence, so that no text has none.
