@@ -2,6 +2,7 @@
 
 python examples/service.py saved_models/NAME/1 8000
 curl -d '{"texts": ["I always fail."]}' http://127.0.0.1:8000
+curl -d '{"texts": ["We had soup. I always fail."]}' http://127.0.0.1:8000/sentences
 """
 
 import json
@@ -14,7 +15,7 @@ MAX_BYTES = 1_000_000
 
 
 def make_server(folder: str, port: int) -> ThreadingHTTPServer:
-    classify = tf.saved_model.load(folder).signatures["serving_default"]
+    signatures = tf.saved_model.load(folder).signatures
 
     class Handler(BaseHTTPRequestHandler):
         timeout = 30
@@ -30,6 +31,7 @@ def make_server(folder: str, port: int) -> ThreadingHTTPServer:
             if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
                 return self.reply(400, {"error": 'Send {"texts": ["...", "..."]}.'})
             encoded = [text.encode(errors="replace") for text in texts]
+            classify = signatures["sentences" if self.path == "/sentences" else "serving_default"]
             outputs = classify(text=tf.constant(encoded, tf.string))
             return self.reply(
                 200, {name: value.numpy().tolist() for name, value in outputs.items()}

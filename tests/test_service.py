@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 import requests
+from untidy import assert_sentences_are_analyzes
 
 import icodle
 
@@ -16,7 +17,9 @@ def post(trained):
     with make_server(str(trained("cnn")[1] / "1"), 0) as server, requests.Session() as session:
         session.trust_env = False
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield lambda **options: session.post(f"http://127.0.0.1:{server.server_port}", **options)
+        yield lambda path="", **options: session.post(
+            f"http://127.0.0.1:{server.server_port}{path}", **options
+        )
         server.shutdown()
 
 
@@ -27,6 +30,12 @@ def test_the_service_answers_as_predict_does(post, trained):
     assert answer["score"] == pytest.approx(expected["score"], abs=1e-4)
     assert answer["label"] == expected["label"].tolist()
     assert answer["risk"] == expected["risk"].tolist()
+
+
+def test_the_service_gives_sentences_as_analyze_does(post, trained):
+    texts = ["😀 We had soup. I’m a loser.", ""]
+    answer = post("/sentences", json={"texts": texts}).json()
+    assert_sentences_are_analyzes(answer, icodle.load(trained("cnn")[1]), texts)
 
 
 @pytest.mark.parametrize("body", [b"", b"\xff", b"[]", b'{"texts": "one"}', b'{"texts": [1]}'])

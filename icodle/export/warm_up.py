@@ -1,6 +1,7 @@
 """The requests that TensorFlow Serving runs before it serves a model."""
 
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 import tensorflow as tf
@@ -19,9 +20,10 @@ def write_warm_up(saved_model: Path, signatures: Iterable[str]) -> None:
     path = saved_model / FILE
     path.parent.mkdir()
     with tf.io.TFRecordWriter(str(path)) as writer:
-        for signature in signatures:
+        # One text a request, as a larger one could exceed the server's limit on a batch.
+        for signature, text in product(signatures, _TEXTS):
             log = PredictionLog()
             request = log.predict_log.request
             request.model_spec.signature_name = signature
-            request.inputs["text"].CopyFrom(tf.make_tensor_proto(_TEXTS))
+            request.inputs["text"].CopyFrom(tf.make_tensor_proto([text]))
             writer.write(log.SerializeToString())

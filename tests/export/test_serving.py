@@ -37,7 +37,7 @@ def test_the_warm_up_requests_run_each_signature(folder, predict):
 
     records = tf.data.TFRecordDataset(str(folder / "assets.extra" / "tf_serving_warmup_requests"))
     requests = [PredictionLog.FromString(each.numpy()).predict_log.request for each in records]
-    assert [request.model_spec.signature_name for request in requests] == SIGNATURES
+    assert {request.model_spec.signature_name for request in requests} == set(SIGNATURES)
     for request in requests:
         inputs = {key: tf.make_ndarray(tensor) for key, tensor in request.inputs.items()}
         assert predict(request.model_spec.signature_name, **inputs)["score"].any()
