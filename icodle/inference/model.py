@@ -121,8 +121,7 @@ class Model:
 
     def predict(self, texts: Iterable[str]) -> dict[str, np.ndarray]:
         """`analyze`'s verdict on each text, as arrays that are named as in the SavedModel."""
-        each = list(self._predict(_checked(texts)))
-        outputs = {name: np.concatenate([block[name] for block in each]) for name in each[0]}
+        outputs = self._predict(_checked(texts))
         names = np.array([*self.labels, ""])
         return outputs | {"label": names[outputs["label"]], "labels": names[:-1]}
 
@@ -143,14 +142,15 @@ class Model:
         """The words behind the text's likeliest label, weightiest first."""
         return explanations.explain(self.scorer.logits, self.manifest, _checked([text])[0])
 
-    def _predict(self, texts: Sequence[str]) -> Iterator[Outputs]:
+    def _predict(self, texts: Sequence[str]) -> Outputs:
         if texts and needs_reading(self.manifest):
-            for reading in self.reader.read_blocks(texts):
-                sentences = self._sentences(reading) if scores_sentences(self.manifest) else None
-                yield self._texts(reading, sentences)
+            each = [
+                self._texts(one, self._sentences(one) if scores_sentences(self.manifest) else None)
+                for one in self.reader.read_blocks(texts)
+            ]
         else:
-            for block in blocks(texts):
-                yield verdicts(arrays, self.logits(block), self.rules, None)
+            each = [verdicts(arrays, self.logits(one), self.rules, None) for one in blocks(texts)]
+        return {name: np.concatenate([block[name] for block in each]) for name in each[0]}
 
     def _sentences(self, reading: Reading) -> Outputs:
         logits = self.scorer.logits(reading.clean_sentences)

@@ -92,3 +92,10 @@ def test_a_long_text_is_explained_from_its_telling_passage(trained):
     words = icodle.load(trained("logistic")[1]).explain(text)
     assert words
     assert all(word.start > len(text) - 400 for word in words)
+
+
+def test_texts_of_many_blocks_keep_their_order_and_their_scores():
+    model, texts = icodle.load("fast"), ["We had soup. " * 4_000, "I always fail.", "It rained."]
+    np.testing.assert_allclose(
+        model.predict(texts * 9)["score"], np.tile(model.predict(texts)["score"], 9), atol=1e-5
+    )
