@@ -1,9 +1,11 @@
 """Marked text as HTML, for the journal page, reports and notebooks alike.
 
-Put `STYLE` in a page once, and then any number of `passage`s or `highlight`s.
+Put `STYLE` in a page once, and then any number of `passage`s or `highlight`s. What is written for
+each text uses f-strings and `escape`, since `Markup.format` took half as long as the model itself.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from markupsafe import Markup, escape
@@ -32,7 +34,7 @@ def tone(label: str, labels: Iterable[str]) -> str:
 
 def tag(label: str, labels: Iterable[str]) -> Markup:
     """A label's name on its colour."""
-    return _tag(display_name(label), tone(label, labels))
+    return Markup(_tag(display_name(label), tone(label, labels)))
 
 
 def highlight(text: str, marks: Iterable[Mark]) -> Markup:
@@ -43,7 +45,9 @@ def highlight(text: str, marks: Iterable[Mark]) -> Markup:
 
 def emphasise(sentence: Sentence) -> Markup:
     """A sentence, with the words behind its verdict in bold."""
-    words = sorted(sentence.words or (), key=lambda word: word.start)
+    if not sentence.words:
+        return escape(sentence.text)
+    words = sorted(sentence.words, key=lambda word: word.start)
     bold = Markup("<b>{}</b>")
     spans = ((w.start - sentence.start, w.end - sentence.start, bold.format(w.text)) for w in words)
     return Markup(splice(sentence.text, spans, escape))
@@ -60,13 +64,8 @@ def legend(shown: Iterable[str], labels: Sequence[str]) -> Markup:
 def passage(analysis: TextVerdict, text: str | None = None) -> Markup:
     """A highlighted text with its notices. Without `text`, spaces stand between the sentences."""
     marked = highlight(_spaced(analysis) if text is None else text, marks_of(analysis))
-    parts = [
-        ("icodle-text", marked),
-        ("icodle-note", overall(analysis)),
-        ("icodle-support", SUPPORT_NOTICE if analysis.risk else ""),
-    ]
-    paragraph = Markup('<p class="{}" dir="auto">{}</p>\n')
-    return Markup().join(paragraph.format(*part) for part in parts if part[1])
+    notices = _notices(overall(analysis), analysis.risk)
+    return Markup(_paragraph("text", marked) + notices)
 
 
 def notebook(analysis: TextVerdict) -> str:
@@ -83,8 +82,7 @@ def document(
         yield Markup('<p class="icodle-note">{}</p>\n').format(caveat)
     shown: set[str] = set()
     for text, analysis in analyses:
-        section = Markup("<section>\n<h2>{}</h2>\n{}</section>\n")
-        yield section.format(analysis.id, passage(analysis, text))
+        yield f"<section>\n<h2>{escape(analysis.id)}</h2>\n{passage(analysis, text)}</section>\n"
         shown.update(labels_shown(analysis))
     yield Markup("{}\n</main>\n</body>\n</html>\n").format(_closing(shown, labels))
 
@@ -101,18 +99,26 @@ def _closing(shown: Iterable[str], labels: Sequence[str]) -> Markup:
     return legend(shown, labels) + (caveat if are_forms(labels) else "")
 
 
-def _tag(name: str, colour: str = "") -> Markup:
-    return Markup('<span class="{}">{}</span>').format(f"icodle-tag {colour}".strip(), name)
+def _paragraph(kind: str, content: Markup) -> str:
+    return f'<p class="icodle-{kind}" dir="auto">{content}</p>\n' if content else ""
 
 
-def _mark(mark: Mark) -> Markup:
+@lru_cache(maxsize=256)
+def _notices(note: str, risk: bool) -> str:
+    support = SUPPORT_NOTICE if risk else ""
+    return _paragraph("note", escape(note)) + _paragraph("support", escape(support))
+
+
+def _tag(name: str, colour: str = "") -> str:
+    classes = f"icodle-tag {colour}".strip()
+    return f'<span class="{classes}">{escape(name)}</span>'
+
+
+def _mark(mark: Mark) -> str:
     colour = tone(mark.labels[0], mark.sentence.probabilities) if mark.kind == "label" else ""
     name = mark.name[0].upper() + mark.name[1:] if mark.kind == "unsure" else mark.name
-    return Markup('<mark class="{}">{}{}</mark>').format(
-        f"icodle-mark icodle-{mark.kind} {colour}".strip(),
-        emphasise(mark.sentence),
-        _tag(name),
-    )
+    classes = f"icodle-mark icodle-{mark.kind} {colour}".strip()
+    return f'<mark class="{classes}">{emphasise(mark.sentence)}{_tag(name)}</mark>'
 
 
 def _spaced(analysis: TextVerdict) -> str:

@@ -33,6 +33,7 @@ def show(
     console = Console(file=out)
     paint = partial(_paint, console.is_terminal and not console.no_color)
     width = min(console.width, 100)
+    notice = paint(f"\n{textwrap.fill(SUPPORT_NOTICE, width)}\n", "bold")
     seen: dict[str, None] = {}
     for position, (text, analysis) in enumerate(analyses):
         out.write(paint("\n" * bool(position) + f"{analysis.id}: ", "dim"))
@@ -42,7 +43,7 @@ def show(
         else:
             out.write(_marked(text, analysis, has_none, paint) + "\n")
         if analysis.risk:
-            out.write(paint(f"\n{textwrap.fill(SUPPORT_NOTICE, width)}\n", "bold"))
+            out.write(notice)
         seen |= dict.fromkeys(labels_shown(analysis))
     legend = [f"{FORMS[key].name}: {FORMS[key].definition}" for key in seen if key in FORMS]
     for line in ["", *legend, CAVEAT] if marks_risk else ["", RESEARCH_CAVEAT] * research:
