@@ -1,7 +1,7 @@
-"""What a user of each interface runs: python clients.py CLIENT FILE [TARGET].
+"""What a user of each interface runs: python clients.py CLIENT FILE TARGET.
 
-FILE is a CSV with a column of text, read a batch at a time. TARGET is the SavedModel's folder,
-or the server's address and its limits on texts and characters.
+FILE is a CSV with a column of text, read a batch at a time. TARGET is the model's name, the
+SavedModel's folder, or the server's address and its limits on texts and characters.
 """
 
 import csv
@@ -12,7 +12,7 @@ from http.client import HTTPConnection
 from itertools import islice
 from pathlib import Path
 
-BATCH = 50_000
+BATCH = 1_000
 REFUSED = 3
 
 
@@ -21,18 +21,18 @@ def batches(texts: Iterator[str]) -> Iterator[list[str]]:
         yield batch
 
 
-def predict(texts: Iterator[str]) -> None:
+def predict(texts: Iterator[str], name: str) -> None:
     import icodle
 
-    model = icodle.load()
+    model = icodle.load(name)
     for batch in batches(texts):
         model.predict(batch)
 
 
-def analyze_many(texts: Iterator[str]) -> None:
+def analyze_many(texts: Iterator[str], name: str) -> None:
     import icodle
 
-    for _ in icodle.load().analyze_many(texts):
+    for _ in icodle.load(name).analyze_many(texts):
         pass
 
 
@@ -54,8 +54,7 @@ def http(texts: Iterator[str], address: str, max_texts: str, max_characters: str
         response = connection.getresponse()
         reply = response.read()
         if response.status != 200:
-            print(reply.decode(), file=sys.stderr)
-            sys.exit(REFUSED if response.status == 413 else 1)
+            sys.exit(REFUSED if response.status == 413 else reply.decode())
 
     batch, size, limits = [], 0, (int(max_texts), int(max_characters))
     for text in texts:

@@ -1,23 +1,21 @@
-"""Wall time and peak memory of every interface at four sizes of input, and of every command.
+"""Wall time and peak memory of every interface at three sizes of input, or of every command.
 
-    python benchmarks/interfaces.py DATA [--rows 1000000]
+    python benchmarks/interfaces.py data/writing [--model fast --rows 50000] [--commands]
 
-Each cell is one new process with the bundled model, so its start is timed too. This needs Linux.
+The texts are real entries. Each cell is a new process, so its start is timed too. This needs Linux.
 """
 
 import argparse
 import re
-import subprocess
 import sys
-from collections.abc import Iterator
 from itertools import accumulate, cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
+from typing import get_args
 
-from benchmark_data import add_arguments, real_sentences
 from clients import REFUSED
-from processes import HERE, ICODLE, TIMED_OUT, Usage, measure, rounded
+from processes import HERE, ICODLE, Usage, listening, measure, rounded, typical
+from score import read
 
 from icodle import progress
 from icodle.cli.analyze import Format
@@ -26,8 +24,8 @@ from icodle.reports.tables import NumberText, Table
 from icodle.web.messages import LIMITS
 
 CLIENT = sys.executable, HERE / "clients.py"
-ENTRY_SENTENCES = 20
 DOCUMENT_BYTES = 1_000_000
+FORMAT_RUNS = 3
 SMALL_ROWS = 500
 EXPERIMENT = """
 data: {train: labelled.csv}
@@ -55,10 +53,10 @@ COMMANDS = (
 )
 
 
-def commands_table(sentences: list[str], folder: Path) -> Table:
+def commands_table(texts: list[str], folder: Path) -> Table:
     (folder / "small.yaml").write_text(EXPERIMENT)
-    write_csv(folder / "small.csv", ["id", "text"], enumerate(sentences[:SMALL_ROWS]))
-    answers = ((text, "none", "yes") for text in sentences[:SMALL_ROWS])
+    write_csv(folder / "small.csv", ["id", "text"], enumerate(texts[:SMALL_ROWS]))
+    answers = ((text, "none", "yes") for text in texts[:SMALL_ROWS])
     write_csv(folder / "sheet.csv", ["text", "label", "correct"], answers)
     rows = []
     for command in COMMANDS:
@@ -72,80 +70,82 @@ def commands_table(sentences: list[str], folder: Path) -> Table:
     return Table(["command", "seconds", "peak MB"], rows, caption)
 
 
-def write_inputs(sentences: list[str], rows: int, folder: Path) -> dict[str, Path]:
-    sizes = accumulate(len(sentence.encode()) + 1 for sentence in sentences)
+def write_inputs(texts: list[str], rows: int, folder: Path) -> dict[str, Path]:
+    sizes = accumulate(len(text.encode()) + 2 for text in texts)
     fitting = sum(size <= DOCUMENT_BYTES for size in sizes)
     inputs = {
-        "a sentence": sentences[:1],
-        f"an entry of {ENTRY_SENTENCES} sentences": [" ".join(sentences[:ENTRY_SENTENCES])],
-        "a 1 MB document": [" ".join(sentences[:fitting])],
-        f"{rows:,} rows": islice(cycle(sentences), rows),
+        "an entry": [sorted(texts, key=len)[len(texts) // 2]],
+        "a 1 MB document": ["\n\n".join(texts[:fitting])],
+        f"{rows:,} entries": islice(cycle(texts), rows),
     }
     files = {name: folder / f"input-{number}.csv" for number, name in enumerate(inputs)}
-    for name, texts in inputs.items():
-        write_csv(files[name], ["id", "text"], enumerate(texts))
+    for name, each in inputs.items():
+        write_csv(files[name], ["id", "text"], enumerate(each))
     return files
 
 
-def cell(usage: Usage, megabytes: int | None = None) -> NumberText:
-    memory = f"{megabytes or usage.megabytes:,} MB"
-    if usage.status == TIMED_OUT:
-        return NumberText(f"stopped at {rounded(usage.seconds)} s, {memory}")
-    refused = "refused by its limit in " if usage.status == REFUSED else ""
-    return NumberText(f"{refused}{rounded(usage.seconds)} s, {memory}")
+def cell(usage: Usage) -> NumberText:
+    if usage.status == REFUSED:
+        return NumberText("over its limit")
+    return NumberText(f"{rounded(usage.seconds)} s, {usage.megabytes:,} MB")
 
 
-def over_http(file: Path, limit: float) -> NumberText:
+def over_http(file: Path, model: str) -> Usage:
     """The client's time, once the server is listening, and the server's memory."""
-    command = [*ICODLE, "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        try:
-            address = urlsplit(server.stdout.readline().decode().strip()).netloc
-            arguments = "http", file, address, LIMITS.texts, LIMITS.characters
-            usage = measure(*CLIENT, *arguments, limit=limit, allowed=(TIMED_OUT, REFUSED))
-            (peak,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())
-            return cell(usage, round(int(peak) * 1024 / 1e6))
-        finally:
-            server.terminate()
+    with listening(*ICODLE, "serve", "--port", 0, "--model", model) as (address, server):
+        arguments = "http", file, address, LIMITS.texts, LIMITS.characters
+        usage = measure(*CLIENT, *arguments, allowed=(REFUSED,))
+        (peak,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())
+        return Usage(usage.seconds, round(int(peak) * 1024 / 1e6), usage.status)
 
 
-def cells(file: Path, saved_model: Path, limit: float) -> Iterator[tuple[str, NumberText]]:
-    commands = {
-        **{f"analyze --format {f}": [*ICODLE, "analyze", file, "--format", f] for f in Format},
-        "Model.predict": [*CLIENT, "predict", file],
-        "Model.analyze_many": [*CLIENT, "analyze_many", file],
-        "SavedModel": [*CLIENT, "saved_model", file, saved_model],
+def usages(file: Path, model: str, saved_model: Path, format_runs: int) -> dict[str, Usage]:
+    analyze, formats = (*ICODLE, "analyze", file, "--model", model, "--format"), get_args(Format)
+    turns = [[measure(*analyze, each) for each in formats] for _ in range(format_runs)]
+    by_format = zip(formats, zip(*turns, strict=True), strict=True)
+    return {f"analyze --format {each}": typical(list(runs)) for each, runs in by_format} | {
+        "Model.predict": measure(*CLIENT, "predict", file, model),
+        "Model.analyze_many": measure(*CLIENT, "analyze_many", file, model),
+        "SavedModel": measure(*CLIENT, "saved_model", file, saved_model),
+        "HTTP": over_http(file, model),
     }
-    for name, command in commands.items():
-        yield name, cell(measure(*command, limit=limit, allowed=(TIMED_OUT,)))
-    yield "HTTP", over_http(file, limit)
 
 
-def interfaces_table(sentences: list[str], rows: int, limit: float, folder: Path) -> Table:
-    columns = {}
-    for name, file in write_inputs(sentences, rows, folder).items():
+def interfaces_table(texts: list[str], model: str, rows: int, folder: Path) -> Table:
+    measure(*ICODLE, "export", "--model", model, "--out", folder / "exported")
+    files, columns = write_inputs(texts, rows, folder), []
+    for name, file in files.items():
         progress.note(f"Timing {name}.")
-        columns[name] = dict(cells(file, folder / "exported" / "1", limit))
-    body = [[way, *(column[way] for column in columns.values())] for way in columns[name]]
+        runs = FORMAT_RUNS if len(columns) == len(files) - 1 else 1
+        columns.append(usages(file, model, folder / "exported" / "1", runs))
+    bulk, body = columns[-1], []
+    for way, usage in bulk.items():
+        ratio = NumberText(f"{usage.seconds / bulk['analyze --format jsonl'].seconds:.2f}")
+        body.append([way, *(cell(column[way]) for column in columns), ratio])
     caption = (
-        f"Each input is a CSV file. The rows repeat after {len(sentences):,} distinct sentences. "
-        "Model.predict and the SavedModel take a text whole; the others also judge each sentence. "
-        "HTTP gives one client's time against a running server, and the server's memory; a request "
-        f"holds at most {LIMITS.texts:,} texts and {LIMITS.characters:,} characters."
+        f"The model is {model}, and each input is a CSV file. The entries repeat after "
+        f"{len(texts):,}; on those, each format has the median of {FORMAT_RUNS} runs, and the last "
+        "column compares the times. HTTP gives one client's time against a running server, and "
+        "the server's memory."
     )
-    return Table(["interface", *columns], body, caption)
+    return Table(["interface", *files, "to JSON Lines"], body, caption)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    add_arguments(parser, texts=True)
-    parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--limit", type=float, default=30, help="seconds for a cell; 0 for no end")
+    parser.add_argument("data", type=Path, help="the folder of train, dev and test.jsonl")
+    parser.add_argument("--model", choices=["bundled", "fast"], default="bundled")
+    parser.add_argument("--rows", type=int, default=4_000)
+    parser.add_argument("--commands", action="store_true", help="time the other commands instead")
     options = parser.parse_args()
-    sentences = real_sentences(options.data, options.texts)
+    parts = (read(options.data / f"{part}.jsonl") for part in ("test", "dev", "train"))
+    texts = [entry["text"] for part in parts for entry in part]
     with TemporaryDirectory() as scratch:
-        print(commands_table(sentences, Path(scratch)).markdown(), flush=True)
-        print(interfaces_table(sentences, options.rows, options.limit, Path(scratch)).markdown())
+        if options.commands:
+            table = commands_table(texts, Path(scratch))
+        else:
+            table = interfaces_table(texts, options.model, options.rows, Path(scratch))
+    print(table.markdown())
 
 
 if __name__ == "__main__":

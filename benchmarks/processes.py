@@ -17,7 +17,6 @@ from icodle.reports.tables import NumberText
 
 ICODLE = (sys.executable, "-m", "icodle")
 HERE = Path(__file__).resolve().parent
-TIMED_OUT = 124
 
 
 @dataclass(frozen=True)
@@ -34,13 +33,12 @@ def measure(
     *command: object,
     given: str | None = None,
     folder: Path = HERE,
-    limit: float = 0,
     allowed: tuple[int, ...] = (),
 ) -> Usage:
     """Output is kept only where input is `given`. A status that is not `allowed` ends the run."""
     # Our own child would inherit this process's peak memory, so a small one stands between.
     with NamedTemporaryFile("r") as report:
-        wrappers = ["time", "-qf%M", "-o", report.name, "timeout", "--foreground", limit]
+        wrappers = ["time", "-qf%M", "-o", report.name]
         began = time.perf_counter()
         done = subprocess.run(
             [*map(str, [*wrappers, *command])],
