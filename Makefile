@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: quickstart test lint
+.PHONY: quickstart test test-inference lint
 
 quickstart: $(VENV)/installed
 	$(BIN)/icodle train experiments/quickstart.yaml --overwrite
@@ -10,6 +10,13 @@ quickstart: $(VENV)/installed
 
 test: $(VENV)/installed
 	$(BIN)/pytest -q -n 2 --dist loadfile
+
+# In a new environment of its own, as the README tells a user to make it.
+test-inference: $(VENV)/installed
+	$(PYTHON) -m venv --clear $(VENV)/inference
+	$(VENV)/inference/bin/pip install --quiet -r requirements-inference.txt
+	$(VENV)/inference/bin/pip install --quiet --no-deps .
+	ICODLE_INFERENCE_VENV=$(VENV)/inference $(BIN)/pytest -q tests/test_inference_install.py
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

@@ -4,6 +4,9 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from icodle.imports import naming_missing_packages
+from icodle.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from icodle.errors import IcodleError
     from icodle.estimator import TextClassifier
@@ -12,7 +15,6 @@ if TYPE_CHECKING:
     from icodle.inference.model import Model
     from icodle.models.loading import load
 
-__version__ = "0.1.0"
 __all__ = ["Analysis", "IcodleError", "Model", "TextClassifier", "load", "train"]
 
 # Each name is imported on first use, so that inference never pays for what training needs.
@@ -31,6 +33,7 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 
+@naming_missing_packages()
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'icodle' has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""Importing late: TensorFlow without its messages, and in three quarters of the time."""
+"""Importing late: TensorFlow quietly and sooner, and a missing package with its remedy."""
 
 import gc
 import os
@@ -8,7 +8,21 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from importlib import import_module
 from typing import Any
 
+from icodle.errors import IcodleError
+
 _STDERR = 2
+
+
+@contextmanager
+def naming_missing_packages() -> Iterator[None]:
+    """requirements-inference.txt leaves out most of them."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise IcodleError(
+            f'This needs the module "{error.name}", which is not installed. For the full install '
+            "of icodle, with TensorFlow, run this in its source folder: pip install ."
+        ) from error
 
 
 @contextmanager

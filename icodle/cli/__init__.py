@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-import icodle
 from icodle.cli import (
     analyze,
     compare,
@@ -23,6 +22,8 @@ from icodle.cli import (
     tune,
 )
 from icodle.errors import IcodleError
+from icodle.imports import naming_missing_packages
+from icodle.version import __version__
 
 app = typer.Typer(
     help="Find cognitive distortions in text, and train classifiers for those or any labels.",
@@ -46,7 +47,7 @@ app.add_typer(embeddings.app, name="embeddings")
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"icodle {icodle.__version__}")
+        print(f"icodle {__version__}")
         raise typer.Exit
 
 
@@ -63,7 +64,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        app(prog_name="icodle")
+        with naming_missing_packages():
+            app(prog_name="icodle")
     except IcodleError as error:
         _stop(str(error), 2)
     except OSError as error:

@@ -191,7 +191,10 @@ def _read_objects(path: Path, objects: Iterable[Any]) -> Iterator[Record]:
 
 
 def _read_parquet(path: Path) -> Iterator[Record]:
-    from arro3.io import read_parquet
+    try:
+        from arro3.io import read_parquet
+    except ModuleNotFoundError:
+        raise IcodleError(f"{path}: to read Parquet, run: pip install arro3-io") from None
 
     check_unpacks(path, "Parquet file")
     batches = (batch.to_struct_array().to_pylist() for batch in read_parquet(path))

@@ -24,7 +24,7 @@ try:
     from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
     from distributed.comm import get_address_host_port
 except ModuleNotFoundError:
-    raise IcodleError('--scheduler needs Dask. Run: pip install "icodle[cluster]"') from None
+    raise IcodleError('--scheduler needs Dask. Run: pip install ".[cluster]"') from None
 
 CONNECT_SECONDS = 10
 

@@ -8,7 +8,7 @@ import msgspec
 
 from icodle.errors import IcodleError
 from icodle.files import BUNDLED
-from icodle.imports import resolve
+from icodle.imports import naming_missing_packages, resolve
 from icodle.inference import reader
 from icodle.inference.folder import check_files, damaged, read_manifest
 from icodle.inference.manifest import FILE, Manifest
@@ -31,6 +31,7 @@ def load(
     return model.with_thresholds(flag=flag_threshold, risk=risk_threshold)
 
 
+@naming_missing_packages()
 def _stored(folder: str | os.PathLike[str] | None) -> Model:
     path = BUNDLED if folder in (None, "bundled") else Path(folder or "").expanduser().absolute()
     manifest = read_manifest(path)
@@ -48,7 +49,7 @@ def _stored(folder: str | os.PathLike[str] | None) -> Model:
         has_own = f"{reader.FOLDER}/{reader.FILE}" in manifest.files
         reads = reader.Reader.load(path) if has_own else reader.bundled_reader()
         labels = scorer.logits(["a"])[:, WHICH].shape[1]
-    except (IcodleError, MemoryError):
+    except (IcodleError, MemoryError, ModuleNotFoundError):
         raise
     except Exception as error:  # Each library has errors of its own for a file that is not its own.
         problem = repr(error)[:200]

@@ -3,10 +3,10 @@
 import msgspec
 from django.http import HttpRequest, HttpResponse
 
-from icodle import __version__
 from icodle.forms import FORMS, display_name
 from icodle.inference.analysis import Analysis
 from icodle.inference.manifest import Thresholds
+from icodle.version import __version__
 from icodle.web.messages import LIMITS, Limits, Refusal, check_limit, read, reply
 from icodle.web.metrics import TEXTS
 from icodle.web.site import site_of

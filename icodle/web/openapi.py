@@ -3,8 +3,8 @@
 import msgspec
 from django.http import HttpRequest, HttpResponse
 
-from icodle import __version__
 from icodle.inference.analysis import Analysis
+from icodle.version import __version__
 from icodle.web.api import About, Batch, Health, OneText, Results
 from icodle.web.guard import HEALTH_PATH
 from icodle.web.messages import LIMITS, Problem, reply
