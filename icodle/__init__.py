@@ -10,12 +10,21 @@ from icodle.version import __version__ as __version__
 if TYPE_CHECKING:
     from icodle.errors import IcodleError
     from icodle.estimator import TextClassifier
-    from icodle.experiments.train import train
+    from icodle.experiments.notebook import compare, evaluate, train
     from icodle.inference.analysis import Analysis
     from icodle.inference.model import Model
     from icodle.models.loading import load
 
-__all__ = ["Analysis", "IcodleError", "Model", "TextClassifier", "load", "train"]
+__all__ = [
+    "Analysis",
+    "IcodleError",
+    "Model",
+    "TextClassifier",
+    "compare",
+    "evaluate",
+    "load",
+    "train",
+]
 
 # Each name is imported on first use, so that inference never pays for what training needs.
 _HOMES = {
@@ -23,8 +32,10 @@ _HOMES = {
     "IcodleError": "errors",
     "Model": "inference.model",
     "TextClassifier": "estimator",
+    "compare": "experiments.notebook",
+    "evaluate": "experiments.notebook",
     "load": "models.loading",
-    "train": "experiments.train",
+    "train": "experiments.notebook",
 }
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")

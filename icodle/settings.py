@@ -15,6 +15,9 @@ from pydantic import (
     ValidationInfo,
 )
 
+FRAMES_PREFIX = "icodle-frames-"
+"""Of a passing folder of DataFrames, whose path is of no use in a file that outlasts it."""
+
 
 class Settings(BaseModel):
     model_config = ConfigDict(
@@ -74,6 +77,8 @@ def _from_experiment_file(source: str, info: ValidationInfo) -> str:
 
 def _to_experiment_file(source: str, info: SerializationInfo) -> str:
     prefix, name = split_source(source)
+    if info.context and Path(name).parent.name.startswith(FRAMES_PREFIX):
+        return Path(name).name
     if info.context and Path(name).is_absolute():
         return prefix + Path(os.path.relpath(name, info.context["folder"])).as_posix()
     return source

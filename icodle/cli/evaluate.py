@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -22,23 +21,14 @@ def evaluate(
 ) -> None:
     """Measure a model on labelled text, and write a report: results/MODEL-on-FILE by default."""
     from icodle.data.settings import Columns
-    from icodle.evaluation.destination import destination
     from icodle.evaluation.held_out import evaluate_source
-    from icodle.evaluation.summaries import results_table
-    from icodle.inference.columns import remembered
     from icodle.models.loading import load
 
-    loaded = load(model)
-    trained = remembered(loaded.manifest.columns, Path(file))
-    columns = Columns(
-        text=column or trained.text,
-        labels=tuple(labels or trained.labels),
-        group=trained.group,
-        none=(*(none or ()), *trained.none),
-        rename=renames(rename),
-        unit=loaded.manifest.unit,
+    given = Columns(
+        text=column, labels=tuple(labels or ()), none=tuple(none or ()), rename=renames(rename)
     )
-    name = f"{Path(loaded.manifest.name).name}-on-{Path(file).stem}"
-    output = destination(out, "evaluate", name, [Path(file), Path(model or "bundled")])
-    results_table(evaluate_source(loaded, file, columns, output, show_text=show_text)).show()
-    print(output.folder)
+    result = evaluate_source(load(model), file, given, out, show_text)
+    for table in result.tables:
+        table.show()
+        print()
+    print(result.folder)

@@ -10,9 +10,10 @@ def train(
     overwrite: Overwrite = False,
 ) -> None:
     """Train a model, and write its folder: saved_models/NAME by default."""
-    from icodle.experiments.train import train
+    from icodle.experiments.plan import read_plan
+    from icodle.experiments.train import train_plan
 
-    folder = train(experiment, out, changes=changes or (), overwrite=overwrite).folder
+    folder = train_plan(read_plan(experiment, changes or ()), out, overwrite=overwrite).folder
     assert folder
 
     from icodle.evaluation.summaries import results_table

@@ -151,7 +151,7 @@ def _parse(cell: Any) -> Any:
     return cell
 
 
-def _names(cell: Any) -> list[str]:
+def label_names(cell: Any) -> list[str]:
     cell = _parse(cell)
     if isinstance(cell, dict) and set(map(_flag_text, cell.values())) <= _YES | _NO:
         cell = [name for name, mark in cell.items() if _flag_text(mark) in _YES]
@@ -185,7 +185,7 @@ def _labels(cells: dict[str, Any], columns: Columns) -> tuple[str, ...] | None:
         raise ValueError(f'the column "{odd[0]}" takes 1 or 0, not "{marks[odd[0]][:30]}".')
     if marks and not odd and (len(keys) > 1 or one_for_each_form):
         return tuple(key for key, mark in marks.items() if mark in _YES)
-    return tuple(name for key in keys for name in _names(cells[key])) or None
+    return tuple(name for key in keys for name in label_names(cells[key])) or None
 
 
 def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
@@ -195,7 +195,7 @@ def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
         if not columns.votes and _flag_text(cell).lstrip("-").isdigit():
             continue  # A forum's count of up-votes.
         if not isinstance(cell, dict):
-            votes.update(_names(cell))
+            votes.update(label_names(cell))
             continue
         for name, number in cell.items():
             if not re.fullmatch(r"\d+(\.\d+)?", str(number or 0)):

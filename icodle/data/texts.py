@@ -13,7 +13,7 @@ def as_texts(given: Any) -> Iterable:
 
     A table or dict, iterated itself, would give its column names. A stream is left unread.
     """
-    if (names := _column_names(given)) is not None:
+    if (names := column_names(given)) is not None:
         given = given[_text_column(names)]
     if isinstance(given, str | bytes):
         raise IcodleError("Expected several texts, but got one. Put it in a list.")
@@ -28,7 +28,7 @@ def as_texts(given: Any) -> Iterable:
     return given
 
 
-def _column_names(given: Any) -> list | None:
+def column_names(given: Any) -> list | None:
     if isinstance(given, Mapping):
         return list(given)
     # PyArrow's `columns` are the values. A pandas Series has an attribute for each index label.

@@ -1,6 +1,7 @@
 """README.md of a model folder. It holds no training text and no absolute path."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from icodle.data.dataset import Dataset
 from icodle.evaluation.metrics import Evaluation
@@ -74,11 +75,13 @@ path. Where `{SAVED_MODEL}/` is absent, `icodle export --model .` makes a copy t
 def model_card(
     model: Model,
     evaluations: dict[str, Evaluation],
+    metrics: dict[str, dict[str, Any]],
     dataset: Dataset,
     unused: int,
     caveats: Sequence[str] = (),
 ) -> str:
     manifest = model.manifest
+    results = model_results(evaluations, metrics, [*caveats, *data_caveats(dataset)])
     return _CARD.format(
         name=markdown_text(manifest.name),
         origin=markdown_text(describe(model)),
@@ -87,8 +90,8 @@ def model_card(
         none="A text may have no label." if manifest.has_none else "Every text gets a label.",
         left_out=markdown_text(left_out(dataset, unused)),
         counts=class_counts(dataset).markdown(),
-        results=model_results(evaluations, [*caveats, *data_caveats(dataset)]).markdown(),
-        classes=class_table(evaluations["test"]).markdown(),
+        results="\n".join(table.markdown() for table in results),
+        classes=class_table(evaluations["test"], metrics["test"]).markdown(),
         serving=_SERVING if family_of(manifest.kind).exporters else "",
         risk=_MARKS_RISK if model.marks_risk else _IGNORES_RISK,
     )

@@ -22,8 +22,9 @@ def learning_curves(histories: Mapping[str, Sequence[Epoch]]) -> Chart | None:
     lines = {name: [e.dev_loss for e in each] for name, each in histories.items() if each}
     if not lines:
         return None
+    model = ""
     if len(histories) == 1:
-        (history,) = histories.values()
+        ((model, history),) = histories.items()
         lines = {"dev": [e.dev_loss for e in history], "train": [e.loss for e in history]}
     lines = dict(list(lines.items())[:MAX_LINES])
     figure = new_figure()
@@ -32,6 +33,7 @@ def learning_curves(histories: Mapping[str, Sequence[Epoch]]) -> Chart | None:
         lowest = [] if len(histories) == 1 and name == "train" else [int(np.argmin(losses))]
         axes.plot(range(1, len(losses) + 1), losses, marker="o", markevery=lowest)
     axes.set(xlabel="epoch", ylabel="loss" if len(histories) == 1 else "dev loss")
+    axes.set_title(short_label(model))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     legend(axes, [short_label(name) for name in lines])
     return Chart(figure, "Learning curves. A dot marks the lowest dev loss, after calibration.")
@@ -46,7 +48,7 @@ def confusion(evaluation: Evaluation, name: str) -> Chart:
     whole = pairs.reshape(size, size)
     counts = whole[np.ix_(shown, shown)]
     shares = counts / whole[shown].sum(axis=1, keepdims=True).clip(min=1)
-    names = [short_label(evaluation.labels.classes[number]) for number in shown]
+    names = [short_label(evaluation.classes[number]) for number in shown]
     side = 1.6 + 0.33 * len(shown) + 0.055 * max(map(len, names))
     figure = new_figure(max(4.6, side), max(3.4, side * 0.85))
     axes = figure.subplots()
@@ -59,35 +61,37 @@ def confusion(evaluation: Evaluation, name: str) -> Chart:
         for label in axes.get_xticklabels():
             label.set(rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(names)), names)
-    axes.set(xlabel="predicted", ylabel="true")
+    axes.set(xlabel="predicted", ylabel="true", title=short_label(name))
     axes.grid(False)
     some = f" Only {MAX_CLASSES} classes are shown." if counts.sum() < whole.sum() else ""
     return Chart(figure, f"Confusion matrix of {name}, shaded by share of the true class.{some}")
 
 
 @styled
-def roc(curves: Curves) -> Chart | None:
+def roc(curves: Curves, model: str = "") -> Chart | None:
+    """`model` is for the title, where the lines are not named for their models."""
     lines = {
         f"{short_label(name)} ({metrics.roc_auc_score(*pair):.2f})": metrics.roc_curve(*pair)[:2]
         for name, pair in _commonest(curves).items()
     }
     caption = "ROC curves, with their areas. The diagonal is chance."
-    return _unit_square(lines, "false positive rate", "true positive rate", caption, diagonal=True)
+    x, y = "false positive rate", "true positive rate"
+    return _unit_square(lines, model, x, y, caption, diagonal=True)
 
 
 @styled
-def precision_recall(curves: Curves) -> Chart | None:
+def precision_recall(curves: Curves, model: str = "") -> Chart | None:
     lines = {}
     for name, pair in _commonest(curves).items():
         precision, recall, _ = metrics.precision_recall_curve(*pair)
         area = metrics.average_precision_score(*pair)
         lines[f"{short_label(name)} ({area:.2f})"] = recall, precision
     caption = "Precision against recall, with the average precision."
-    return _unit_square(lines, "recall", "precision", caption, drawstyle="steps-post")
+    return _unit_square(lines, model, "recall", "precision", caption, drawstyle="steps-post")
 
 
 @styled
-def reliability(evaluations: Mapping[str, Evaluation]) -> Chart | None:
+def reliability(evaluations: Mapping[str, Evaluation], model: str = "") -> Chart | None:
     lines = {}
     for name, evaluation in evaluations.items():
         confidence, hits, rows = evaluation.reliability(evaluation.unit_weights)
@@ -95,7 +99,7 @@ def reliability(evaluations: Mapping[str, Evaluation]) -> Chart | None:
         lines[short_label(name)] = confidence[used] / rows[used], hits[used] / rows[used]
     caption = "Reliability. A point below the diagonal is overconfident, or rests on few rows."
     axis = "probability of the likeliest class"
-    return _unit_square(lines, axis, "share right", caption, diagonal=True, marker=".")
+    return _unit_square(lines, model, axis, "share right", caption, diagonal=True, marker=".")
 
 
 def _commonest(curves: Curves) -> Curves:
@@ -104,6 +108,7 @@ def _commonest(curves: Curves) -> Curves:
 
 def _unit_square(
     lines: Mapping[str, Sequence[np.ndarray]],
+    model: str,
     x: str,
     y: str,
     caption: str,
@@ -120,6 +125,6 @@ def _unit_square(
         axes.plot(*points, marker=marker, drawstyle=drawstyle, linewidth=1.3)
     if diagonal:
         axes.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=1)
-    axes.set(xlabel=x, ylabel=y, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    axes.set(xlabel=x, ylabel=y, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), title=short_label(model))
     legend(axes, list(lines))
     return Chart(figure, caption)

@@ -1,15 +1,24 @@
 """Intervals and paired tests that count test-sample noise as well as seeds and folds."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from icodle.evaluation.confidence import ALPHA, clopper_pearson, critical_value
-from icodle.evaluation.metrics import MEASURES, Evaluation, class_key, pooled, weighted_measures
+from icodle.evaluation.metrics import (
+    MEASURES,
+    STRICT_MEASURES,
+    Evaluation,
+    class_key,
+    pooled,
+    weighted_measures,
+)
 from icodle.evaluation.weighted import defined_mean
 
+TESTED = "macro_f1"
+"""The measure of the paired tests."""
 RESAMPLES = 1_000
 _BATCH_SIZE = 50
 # With no mistake in n rows, the bootstrap sees no noise, yet the true rate may be 3/n.
@@ -58,6 +67,7 @@ class Sample:
 
     def versus(self, other: "Sample") -> tuple[Estimate, float]:
         """The paired difference, and its two-sided p. Both must have the same test rows."""
+        # With one seed on a side, as a fixed model has, it is set against each of the other's.
         paired = replace(self, values=self.values - other.values)
         mean, margin, span = paired._mean(), paired._margin(ALPHA), 1 - self.lowest
         if math.isnan(margin):
@@ -118,19 +128,32 @@ def samples(
     }
 
 
+def flat(estimates: Mapping[str, Estimate]) -> dict[str, float]:
+    """As results.csv and metrics.json name them."""
+    return {
+        key + end: value
+        for key, each in estimates.items()
+        for end, value in (("", each.mean), ("_low", each.low), ("_high", each.high))
+    }
+
+
 def _rows_behind(evaluation: Evaluation) -> dict[str, float]:
     """By measure. A mean over classes rests on few rows if any of its classes does."""
 
     def of_mean(sizes: Sequence[int]) -> float:
+        sizes = [size for size in sizes if size] or [0]
         # With fewer rows, the least error would be more than any share's.
         return len(sizes) / np.linalg.norm(1 / np.maximum(sizes, 2 * _MIN_ERROR)).item()
 
     in_class = evaluation.applies.sum(axis=0).tolist()
-    rows: dict[str, float] = dict.fromkeys(MEASURES, len(evaluation.ids))
-    rows["macro_f1"] = of_mean([size for size in in_class if size])
+    in_label = in_class[: len(evaluation.labels.names)]
+    rows: dict[str, float] = dict.fromkeys(MEASURES | STRICT_MEASURES, len(evaluation.ids))
+    rows["macro_f1"] = of_mean(in_class)
+    rows["main_macro_f1"] = of_mean(np.bincount(evaluation.main).tolist())
+    rows["multilabel_micro_f1"], rows["multilabel_macro_f1"] = sum(in_label), of_mean(in_label)
     if sides := [min(truth.sum(), (~truth).sum()) for truth, _ in evaluation.curves().values()]:
         rows["roc_auc"] = rows["pr_auc"] = of_mean(sides)
-    return rows | dict(zip(map(class_key, evaluation.labels.classes), in_class, strict=True))
+    return rows | {class_key(name): in_class[i] for i, name in enumerate(evaluation.labels.classes)}
 
 
 def bootstrap(evaluation: Evaluation) -> dict[str, np.ndarray]:

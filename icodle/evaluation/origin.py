@@ -1,5 +1,6 @@
 """What a model's folder says of how it was made, and so which rows are no test of it."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from icodle.data.rows import Row
 from icodle.data.settings import DataSettings
 from icodle.data.tables import read_table
 from icodle.errors import IcodleError
+from icodle.files import BUNDLED
 from icodle.inference.folder import model_folder, read_manifest
 from icodle.inference.manifest import Manifest
 from icodle.inference.model import Model
@@ -53,11 +55,19 @@ def sources_of(manifest: Manifest, part: str) -> dict[str, str]:
     return {key.rpartition("/")[2]: manifest.data[key] for key in keys}
 
 
+def started_from(folder: Path | None) -> str | None:
+    """The name or the path of the model that this one was fine-tuned from."""
+    start = _experiment(folder).start_from
+    if folder and start and model_folder(start) != BUNDLED:
+        return os.path.normpath(folder.absolute() / start)
+    return start
+
+
 def seen_before(model: Model, source: str, rows: Sequence[Row]) -> str | None:
     """A caveat, if the model or the one that it started from has met these rows of the source."""
     lineage = {"The model": (model.manifest, model.folder)}
-    if model.folder and (start := _experiment(model.folder).start_from):
-        base = model.folder / model_folder(start)
+    if start := started_from(model.folder):
+        base = model_folder(start)
         with suppress(IcodleError):  # It need not have come along with this one.
             lineage["The model that it started from"] = read_manifest(base), base
     overlaps = (

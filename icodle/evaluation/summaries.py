@@ -1,38 +1,91 @@
 """One model's results as tables."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
 
 from icodle.data.dataset import Dataset
-from icodle.evaluation.metrics import MEASURES, Evaluation, measure
+from icodle.evaluation.confidence import CONFIDENCE
+from icodle.evaluation.intervals import Estimate
+from icodle.evaluation.metrics import ABSTENTIONS, MEASURES, STRICT_MEASURES, Evaluation, class_key
 from icodle.forms import display_name
-from icodle.reports.tables import Table
+from icodle.reports.tables import Cell, NumberText, Table, with_interval
 
 MISTAKES = 20
 MAX_QUOTED = 600
+HEADLINE = {key: MEASURES[key] for key in ("accuracy", "macro_f1", "roc_auc")}
+_INTERVALS = f"With {CONFIDENCE:.0%} intervals (test writers resampled). "
+_STRICT = (
+    "Stricter measures for rows with several labels: only the main label is right, or each label "
+    "is to be found. Multi-label F1 leaves out none, and a model names one label at most."
+)
 
 
-def model_results(evaluations: Mapping[str, Evaluation], caveats: Sequence[str]) -> Table:
-    """The same in a report and in a card."""
-    table = results_table({part: measure(each) for part, each in evaluations.items()}, caveats)
+def model_results(
+    evaluations: Mapping[str, Evaluation],
+    metrics: Mapping[str, Mapping[str, Any]],
+    caveats: Sequence[str] = (),
+) -> list[Table]:
+    """The same in a report, a card and a terminal. `metrics` has each evaluation's measures."""
+    test = evaluations["test"]
+    has_intervals = "accuracy_low" in metrics["test"]
+    first = results_table(metrics, caveats, HEADLINE if has_intervals else MEASURES)
     dev = "Calibration and thresholds were chosen on the dev rows, so quote the test row. "
-    return replace(table, caption=dev * ("dev" in evaluations) + how_measured(evaluations["test"]))
+    caption = dev * ("dev" in evaluations) + _INTERVALS * has_intervals + how_measured(test)
+    gaps = [
+        f"Macro F1 before fine-tuning, minus after: {_cell(each, 'gap')}; in a paired test, p is "
+        f"{p_value(each['p_value'])}."
+        for each in metrics.values()
+        if np.isfinite(each.get("p_value", np.nan))
+    ]
+    return [replace(first, caption=" ".join([*gaps, caption]))] + [
+        Table(["split", *headings.values()], _rows(metrics, headings), caption)
+        for caption, headings in further_measures([test]).items()
+        if has_intervals or headings is STRICT_MEASURES
+    ]
 
 
-def results_table(metrics: Mapping[str, Mapping[str, Any]], caveats: Sequence[str] = ()) -> Table:
+def further_measures(evaluations: Sequence[Evaluation]) -> dict[str, dict[str, str]]:
+    """The headings of each table after the headline, by its caption."""
+    rest = {key: heading for key, heading in MEASURES.items() if key not in HEADLINE}
+    strict = {_STRICT: STRICT_MEASURES} if any(each.is_multilabel for each in evaluations) else {}
+    return {"Other test measures.": rest} | strict
+
+
+def results_table(
+    metrics: Mapping[str, Mapping[str, Any]],
+    caveats: Sequence[str] = (),
+    headings: Mapping[str, str] = MEASURES,
+) -> Table:
     """A row for each split, from what `measure` gave."""
-    rows = [[part, *(each[key] for key in ("rows", *MEASURES))] for part, each in metrics.items()]
     own = (abstention_caveat(each, part) for part, each in metrics.items())
-    header = ["split", "rows", *MEASURES.values()]
+    header, rows = ["split", "rows", *headings.values()], _rows(metrics, ["rows", *headings])
     return Table(header, rows, caveats=[*caveats, *filter(None, own)])
+
+
+def _rows(metrics: Mapping[str, Mapping[str, Any]], keys: Collection[str]) -> list[list[Cell]]:
+    return [[part, *(_cell(each, key) for key in keys)] for part, each in metrics.items()]
+
+
+def _cell(measures: Mapping[str, Any], key: str) -> Cell:
+    if f"{key}_low" not in measures:
+        return measures[key]
+    return interval(Estimate(measures[key], measures[f"{key}_low"], measures[f"{key}_high"]))
+
+
+def interval(estimate: Estimate | None) -> NumberText | None:
+    return with_interval("{:z.3f} ({:z.3f}, {:z.3f})", *astuple(estimate)) if estimate else None
+
+
+def p_value(p: float) -> NumberText:
+    return NumberText("<0.001" if p < 1e-3 else f"{p:.3f}")
 
 
 def abstention_caveat(measures: Mapping[str, Any], part: str) -> str:
     """The rows on which what is scored is not what a user would be shown."""
-    risk, unsure, unreadable = (measures[f"{why}_rows"] for why in ("risk", "unsure", "unreadable"))
+    risk, unsure, unreadable = (measures[f"{why}_rows"] for why in ABSTENTIONS)
     if not (risk or unsure or unreadable):
         return ""
     return (
@@ -62,11 +115,13 @@ def how_measured(evaluation: Evaluation) -> str:
     )
 
 
-def class_table(evaluation: Evaluation) -> Table:
-    classes = measure(evaluation)["classes"]
-    rows = [[display_name(name), *each.values()] for name, each in classes.items()]
+def class_table(evaluation: Evaluation, measures: Mapping[str, Any]) -> Table:
+    rows = []
+    for name, each in measures["classes"].items():
+        f1 = _cell(measures, class_key(name)) if class_key(name) in measures else each["f1"]
+        rows.append([display_name(name), each["precision"], each["recall"], f1, each["rows"]])
     caption = "Each class, on the test rows."
-    if (evaluation.applies.sum(axis=1) > 1).any():
+    if evaluation.is_multilabel:
         caption += (
             " A row with several labels is counted under its main one, but is scored, and placed "
             "in the confusion matrix, under whichever of them the model gave."
@@ -78,7 +133,7 @@ def mistakes_table(evaluation: Evaluation, texts: Sequence[str] | None = None) -
     """With `texts`, one for each of the evaluation's rows, it quotes them."""
     wrong = np.flatnonzero(evaluation.truth != evaluation.predicted)
     confidence = evaluation.probabilities[np.arange(len(evaluation.ids)), evaluation.predicted]
-    names = np.array([display_name(name) for name in evaluation.labels.classes], object)
+    names = np.array([display_name(name) for name in evaluation.classes], object)
     rows = [
         [
             evaluation.ids[row],

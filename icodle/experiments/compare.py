@@ -1,16 +1,20 @@
 """Running every combination of an experiment's `compare:` section, and reporting on them."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from icodle.errors import IcodleError
 from icodle.evaluation.destination import REPORT, check_folder, destination
 from icodle.experiments.comparison.combinations import combinations
 from icodle.experiments.plan import Plan
 from icodle.experiments.unused import note_unused
-from icodle.progress import working
+from icodle.progress import note, working
+
+if TYPE_CHECKING:
+    from icodle.reports.tables import Table
 
 RUNS = "runs"
-FILES = ("results.csv", "results.md", "results.tex", "best.yaml", REPORT)
+FILES = ("results.csv", "results.md", "results.tex", "predictions.csv", "best.yaml", REPORT)
 
 
 def compare(
@@ -20,8 +24,9 @@ def compare(
     scheduler: str | None = None,
     workers: int = 1,
     show_text: bool = False,
-) -> None:
-    """Write the results to `out` (`results/NAME` by default), and print the tables."""
+    prints: bool = True,
+) -> "Table":
+    """Write the results to `out` (`results/NAME` by default), and return results.csv."""
     name = plan.experiment.name
     output = destination(out, "compare", name, [plan.folder / name])
     folder = output.folder
@@ -32,12 +37,18 @@ def compare(
     from icodle.experiments.comparison.leaderboards import rank
     from icodle.experiments.comparison.report import show, write_results
     from icodle.experiments.comparison.runs import run_all
+    from icodle.experiments.comparison.tables import caveats, sheet
 
     with working("Comparing"):
         comparison = rank(rows, run_all(rows, folder / RUNS, scheduler, workers))
         with output.writing() as new:
             write_results(name, comparison, new, home=folder, show_text=show_text)
-    show(comparison)
-    print(folder)
+    if prints:
+        show(comparison)
+        print(folder)
+    else:
+        said = [each for board in comparison.leaderboards for each in caveats(board)]
+        note("\n".join([*said, f"Wrote {folder}."]))
     if all(row in comparison.failures for row in rows if not row.reference):
         raise IcodleError(f"Every combination failed. {comparison.failures[rows[0]]}")
+    return sheet(comparison)

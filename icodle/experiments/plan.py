@@ -35,6 +35,8 @@ _EXAMPLES = {
     "model": f"type: {DEFAULT_TYPE}",
     "training": "epochs: 5",
 }
+Changes = Iterable[str] | Mapping[str, Any]
+"""`KEY=VALUE` assignments, or values by their dotted keys."""
 
 
 @dataclass(frozen=True)
@@ -209,8 +211,8 @@ def _nearest_key(name: str, section: type[BaseModel]) -> str:
     return suggest(name, section.model_fields)
 
 
-def read_plan(path: str | os.PathLike[str], assignments: Iterable[str] = ()) -> Plan:
-    """An experiment file, with `KEY=VALUE` assignments applied and checked."""
+def read_plan(path: str | os.PathLike[str], changes: Changes = ()) -> Plan:
+    """An experiment file, changed and checked."""
     path = Path(path)
     if not path.is_file():
         raise IcodleError(f"{path}: no such experiment file.")
@@ -227,8 +229,13 @@ def read_plan(path: str | os.PathLike[str], assignments: Iterable[str] = ()) -> 
     if not isinstance(written, dict):
         raise IcodleError(f"{path}: expected YAML settings, as in data: {{train: thoughts.csv}}.")
     written = {"name": path.stem.lstrip(".")} | written
-    plan = Plan(written, path.parent.resolve(), str(path), lines)
-    plan = plan.vary(dict(_assignment(each, plan.folder) for each in assignments))
+    return checked_plan(Plan(written, path.parent.resolve(), str(path), lines), changes)
+
+
+def checked_plan(plan: Plan, changes: Changes = ()) -> Plan:
+    if not isinstance(changes, Mapping):
+        changes = dict(_assignment(each, plan.folder) for each in changes)
+    plan = plan.vary(changes)
     varied = [block for name in ("compare", "tune") if isinstance(block := plan.value(name), dict)]
     plan = replace(
         plan, mixed_types=any({"model", "model.type"} & block.keys() for block in varied)

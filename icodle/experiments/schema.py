@@ -47,6 +47,8 @@ class Experiment(Settings):
     """Train a new network to find sentences and risk, in place of the bundled one."""
     compare: dict[str, Annotated[OneOrMore[Any], Field(min_length=1)]] = Field(default_factory=dict)
     """Dotted keys and their values, which `icodle compare` runs in all combinations."""
+    against: OneOrMore[Source] = Field((), exclude=True)
+    """Rows of `icodle compare` that are not trained: models, or tables of id and label."""
     tune: dict[str, Any] = Field(default_factory=dict)
     """Dotted keys and their values, which `icodle tune` searches in this order."""
     search: SearchSettings = Field(SearchSettings(), exclude=True)

@@ -2,14 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from icodle.errors import IcodleError
-from icodle.experiments.plan import read_plan, write_experiment
+from icodle.experiments.plan import Plan, read_plan, write_experiment
 from icodle.experiments.unused import note_unused
 from icodle.files import STAGING, write_json
 from icodle.inference import manifest
@@ -24,18 +24,10 @@ EXPERIMENT = "experiment.yaml"
 DESCRIPTIONS = ("README.md", "metrics.json", "report.html")
 
 
-def train(
-    experiment: str | os.PathLike[str],
-    out: str | os.PathLike[str] | None = None,
-    *,
-    changes: Iterable[str] = (),
-    overwrite: bool = False,
+def train_plan(
+    plan: Plan, out: str | os.PathLike[str] | None = None, *, overwrite: bool = False
 ) -> "Model":
-    """Train, write the model folder (`saved_models/NAME` by default), and return the model.
-
-    `changes` are `KEY=VALUE` assignments, as for `--set`.
-    """
-    plan = read_plan(experiment, changes)
+    """Train, write the model folder (`saved_models/NAME` by default), and return the model."""
     note_unused([plan])
     settings = plan.experiment
     folder = Path(out or Path("saved_models", settings.name))
@@ -95,19 +87,20 @@ def write_folder(result: "Run", folder: Path, *, overwrite: bool = False) -> Non
 
     model, dataset = result.model, result.dataset
     evaluations = {part: evaluate(model, dataset.parts[part]) for part in ("test", "dev")}
-    metrics = {part: measure(evaluation) for part, evaluation in evaluations.items()}
     caveats: list[str] = []
     if result.experiment.start_from:
-        before, caveats = before_and_after(load(result.experiment.start_from), model, dataset)
+        base = load(result.experiment.start_from)
+        before, caveats = before_and_after(base, model, dataset.test, result.experiment.data)
         evaluations |= before
+    metrics = {part: measure(evaluation) for part, evaluation in evaluations.items()}
     with new_model_folder(folder, overwrite) as new:
         save_model(model, new)
         write_experiment(result.experiment, new / EXPERIMENT, home=folder)
         write_json(new / "metrics.json", metrics)
         model = replace(model, folder=new)
         report = model_report(
-            model, evaluations, dataset, result.fitted, result.unused, caveats=caveats
+            model, evaluations, metrics, dataset, result.fitted, result.unused, caveats=caveats
         )
         (new / "report.html").write_text(report, encoding="utf-8")
-        card = model_card(model, evaluations, dataset, result.unused, caveats)
+        card = model_card(model, evaluations, metrics, dataset, result.unused, caveats)
         (new / "README.md").write_text(card, encoding="utf-8")

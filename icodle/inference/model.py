@@ -24,6 +24,7 @@ from icodle.inference.analysis import Analysis, verdict_fields
 from icodle.inference.folder import read_manifest
 from icodle.inference.manifest import SECOND_STAGE, Manifest
 from icodle.inference.pickling import pack, unpack
+from icodle.inference.predictions import Predictions
 from icodle.inference.reader import FOLDER as READER_FOLDER
 from icodle.inference.reader import Reader, Reading, bundled_reader
 from icodle.inference.verdicts import Outputs, judge, needs_reading, scores_sentences, verdicts
@@ -119,11 +120,11 @@ class Model:
             logits[:, RISK], logits[:, FAMILIARITY] = found.risk, found.familiarity(arrays)
         return logits
 
-    def predict(self, texts: Iterable[str]) -> dict[str, np.ndarray]:
+    def predict(self, texts: Iterable[str]) -> Predictions:
         """`analyze`'s verdict on each text, as arrays that are named as in the SavedModel."""
         outputs = self._predict(_checked(texts))
         names = np.array([*self.labels, ""])
-        return outputs | {"label": names[outputs["label"]], "labels": names[:-1]}
+        return Predictions(outputs | {"label": names[outputs["label"]]}, names[:-1])
 
     judge = predict
 

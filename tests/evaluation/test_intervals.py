@@ -20,7 +20,8 @@ def answers(truth, probabilities, groups=None):
     applies = np.eye(len(labels.names), dtype=bool)[truth]
     ids = list(map(str, range(len(truth))))
     predicted = probabilities.argmax(1)
-    return Evaluation(labels, ids, groups, applies, truth, predicted, probabilities, truth, {})
+    answered = np.eye(len(labels.names), dtype=bool)[predicted]
+    return Evaluation(labels, ids, groups, applies, truth, answered, predicted, probabilities, {})
 
 
 def measured(evaluation):

@@ -65,7 +65,14 @@ def served(trained, tmp_path_factory):
     return json.loads(done.stdout)
 
 
+def arrays(outputs):
+    """With the probabilities as one array, and not as a column for each label."""
+    names = [name for name in outputs if not name.startswith("p_")]
+    return {name: outputs[name] for name in (*names, "probabilities", "labels")}
+
+
 def assert_same(found, expected):
+    found, expected = arrays(found), arrays(expected)
     assert found.keys() == expected.keys()
     for name, values in expected.items():
         if values.dtype.kind == "f":

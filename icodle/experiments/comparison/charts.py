@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from icodle.evaluation import charts
-from icodle.experiments.comparison.leaderboards import TESTED, Entry, Leaderboard
+from icodle.evaluation.intervals import TESTED
+from icodle.experiments.comparison.leaderboards import Entry, Leaderboard
 from icodle.reports.charts import COLOURS, GREY, Chart, new_figure, short_label, styled
 
 MAX_ROWS = 40
@@ -24,23 +25,28 @@ _FROM_NUMBER, _FROM_DOT = (12, 9), (8, 6)
 
 def leaderboard_charts(board: Leaderboard) -> dict[str, Chart | None]:
     """By file name. Where not all rows fit, those that are best on dev data are drawn."""
-    ranked = sorted(board.distinct, key=lambda entry: -entry.dev_macro_f1)[:MAX_ROWS]
-    leaders = {entry.name: entry.answers for entry in ranked[:MAX_LINES]}
-    curves = board.best.answers.curves()
+    fixed = [entry for entry in board.distinct if entry.combination.fixed]
+    trained = [entry for entry in board.distinct if entry not in fixed]
+    ranked = sorted(trained, key=lambda entry: -entry.dev_macro_f1)[:MAX_ROWS]
+    leaders = {entry.name: entry.answers for entry in (*ranked[:MAX_LINES], *fixed)}
+    curves, title = board.best.answers.curves(), board.best.name
     if len(curves) == 1:
         curves = {name: pair for name, each in leaders.items() for pair in each.curves().values()}
+        title = ""
     histories = {entry.name: entry.runs[0].history for entry in ranked}
     matrices = {
         f"confusion-{place}": charts.confusion(entry.answers, entry.name)
         for place, entry in zip(("best", "second"), ranked, strict=False)
     }
     return {
-        "spread": spread(ranked),
-        "speed": quality_against_speed(ranked),
+        "spread": spread(ranked + fixed),
+        "speed": quality_against_speed([entry for entry in ranked + fixed if entry.cost]),
         "learning-curves": charts.learning_curves(histories),
-        "reliability": charts.reliability(leaders),
-        "roc": charts.roc(curves),
-        "precision-recall": charts.precision_recall(curves),
+        "reliability": charts.reliability(
+            {k: v for k, v in leaders.items() if v.has_probabilities}
+        ),
+        "roc": charts.roc(curves, title),
+        "precision-recall": charts.precision_recall(curves, title),
         **matrices,
     }
 
@@ -58,7 +64,7 @@ def spread(entries: list[Entry]) -> Chart:
     left, right = axes.get_xlim()
     axes.set(xlabel="test macro F1", xlim=(max(left, -0.02), min(right, 1.02)))
     axes.set_ylim(len(entries) - 0.3, -0.6)
-    caption = "Means and intervals, in order of dev macro F1. Each tick is one seed or fold."
+    caption = "Means and intervals, with trained rows in order of dev macro F1. A tick is one run."
     return Chart(figure, caption)
 
 
@@ -67,7 +73,7 @@ def quality_against_speed(entries: list[Entry]) -> Chart:
     """Points are numbered, since names would overlap wherever models are alike."""
     figure = new_figure(7.5, max(3.4, 0.5 + 0.19 * len(entries)))
     axes = figure.subplots()
-    speeds = [entry.cost.texts_per_second for entry in entries]
+    speeds = [entry.cost.texts_per_second for entry in entries if entry.cost]
     points = np.column_stack([speeds, [entry.estimates[TESTED].mean for entry in entries]])
     for place, (entry, point) in enumerate(zip(entries, points, strict=True)):
         label, colour = f"{place + 1}  {short_label(entry.name)}", _colour(place)

@@ -1,13 +1,16 @@
 """From a `compare:` section to the rows of the table, and the runs behind each."""
 
 import math
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import PurePath
 from typing import Any
 
+from icodle.evaluation.origin import started_from
 from icodle.experiments.plan import Plan
+from icodle.inference.folder import model_folder
 
 MAX_RUNS = 5_000
 _REPEATS = ("seed", "data.fold")
@@ -41,7 +44,16 @@ class Combination:
     plans: list[list[Plan]]
     """For each seed, for each fold."""
     reference: str | None = None
-    """Its name, if it is one of the rows that every table has."""
+    """Its name, if it is a baseline or is not trained."""
+    fixed: str | None = None
+    """The model or the file of answers of a row that is not trained. Its plans give the data."""
+
+    @property
+    def start(self) -> str | None:
+        """The model that it is fine-tuned from."""
+        if self.fixed:
+            return started_from(model_folder(self.fixed))
+        return self.first.experiment.start_from
 
     @property
     def first(self) -> Plan:
@@ -54,17 +66,23 @@ class Combination:
 
 
 def combinations(plan: Plan) -> list[Combination]:
-    """The user's rows, and then the reference rows for each choice of data. All are checked."""
+    """The user's rows, and then for each choice of data, the fixed rows and the baselines."""
     varied = {key: _distinct(values) for key, values in plan.experiment.compare.items()}
     if "name" in varied:
         raise plan.error("compare.name", "rows are named by their settings. Remove this.")
+    if "against" in varied:
+        raise plan.error("compare.against", "this goes at the top level, beside compare.")
     runs = math.prod(map(len, varied.values()))
     runs *= 1 if "data.fold" in varied else plan.experiment.data.folds or 1
     if runs > MAX_RUNS:
         raise plan.error("compare", f"{runs:,} runs; the limit is {MAX_RUNS:,}. Vary less.")
     axes = [_choices(key, values) for key, values in varied.items() if key not in _REPEATS]
     rows = [Combination(each, _repeated(_chosen(plan, each), varied)) for each in product(*axes)]
+    fixed = _fixed(plan, rows)
     for choices in product(*(axis for axis in axes if section(axis[0]) == "data")):
+        for source, name in fixed.items():
+            folds = _repeated(_chosen(plan, choices), varied)[:1]
+            rows.append(Combination(choices, folds, name, source))
         for name, changes in REFERENCES.items():
             reference = _chosen(plan, choices).vary(_PLAIN | changes)
             rows.append(Combination(choices, _repeated(reference, varied), name))
@@ -73,6 +91,25 @@ def combinations(plan: Plan) -> list[Combination]:
 
 def section(choice: Choice) -> str:
     return choice.key.partition(".")[0]
+
+
+def _fixed(plan: Plan, rows: Sequence[Combination]) -> dict[str, str]:
+    """The name of each source under `against:`, and of each model that a row starts from."""
+    listed = plan.experiment.against
+    for source in listed:
+        if not model_folder(source).is_absolute() or not model_folder(source).exists():
+            raise plan.error("against", f'"{source}" is no file, model folder, bundled or fast.')
+    starts = [started_from(model_folder(source)) for source in listed]
+    starts = [each for each in starts if each and model_folder(each).is_dir()]
+    sources = list(dict.fromkeys(filter(None, [*listed, *starts, *(row.start for row in rows)])))
+    short = [PurePath(source).name for source in sources]
+    taken = {text for row in rows for text in (row.name, *(each.name for each in row.choices))}
+    names = {}
+    for source, name in zip(sources, short, strict=True):
+        if short.count(name) > 1 and source != name:
+            name = os.path.relpath(source, plan.folder)
+        names[source] = f"{name} (as it is)" if name in taken else name
+    return names
 
 
 def _distinct(values: Sequence[Any]) -> list[Any]:

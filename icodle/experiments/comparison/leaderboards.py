@@ -7,14 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from statistics import fmean
 
-from icodle.evaluation.intervals import Estimate, Sample, bootstrap, holm, samples
+from icodle.evaluation.intervals import TESTED, Estimate, Sample, bootstrap, holm, samples
 from icodle.evaluation.metrics import Evaluation, pooled
 from icodle.experiments.comparison.combinations import Combination
 from icodle.experiments.comparison.outcomes import Cost, Outcome
 from icodle.experiments.comparison.runs import Results
 from icodle.experiments.executors import Failure
-
-TESTED = "macro_f1"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +44,8 @@ class Entry:
         return fmean(shares) if shares else None
 
     @property
-    def cost(self) -> Cost:
-        cost = self.runs[0].cost
-        assert cost
-        return cost
+    def cost(self) -> Cost | None:
+        return self.runs[0].cost
 
     @cached_property
     def answers(self) -> Evaluation:
@@ -63,7 +59,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Gap:
-    """An entry's test score minus the winner's."""
+    """An entry's test score minus another's."""
 
     difference: Estimate
     p: float
@@ -78,7 +74,8 @@ class Leaderboard:
 
     @cached_property
     def best(self) -> Entry:
-        return max(self.entries, key=lambda entry: entry.dev_macro_f1)
+        trained = [entry for entry in self.entries if not entry.combination.fixed]
+        return max(trained, key=lambda entry: entry.dev_macro_f1)
 
     @cached_property
     def distinct(self) -> list[Entry]:
@@ -98,12 +95,16 @@ class Leaderboard:
 
     @cached_property
     def _gaps(self) -> dict[object, Gap]:
-        best = self.best.samples[TESTED]
-        others = [entry for entry in self.distinct if entry is not self.best]
-        every = {each.outcomes: each.samples[TESTED].versus(best) for each in others}
-        found = {key: (gap, p) for key, (gap, p) in every.items() if math.isfinite(p)}
-        adjusted = holm([p for _, p in found.values()])
-        return {key: Gap(found[key][0], p) for key, p in zip(found, adjusted, strict=True)}
+        gaps = paired_tests([(each, self.best) for each in self.distinct if each is not self.best])
+        return {entry.outcomes: gap for (entry, _), gap in gaps.items()}
+
+
+def paired_tests(pairs: Sequence[tuple[Entry, Entry]]) -> dict[tuple[Entry, Entry], Gap]:
+    """Of the pairs that have enough writers for one."""
+    every = {(a, b): a.samples[TESTED].versus(b.samples[TESTED]) for a, b in pairs}
+    found = {key: (gap, p) for key, (gap, p) in every.items() if math.isfinite(p)}
+    adjusted = holm([p for _, p in found.values()])
+    return {key: Gap(found[key][0], p) for key, p in zip(found, adjusted, strict=True)}
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,13 @@ def rank(combinations: Sequence[Combination], results: Sequence[Results]) -> Com
         measures = samples(tests, resampled, combination.first.experiment.data.folds)
         test = tuple(each.test_key for each in outcomes[0])
         by_test[test].append(Entry(combination, names[combination], outcomes, measures))
-    return Comparison(combinations, [Leaderboard(each) for each in by_test.values()], failures)
+    boards = []
+    for entries in by_test.values():
+        if all(each.combination.fixed for each in entries):
+            failures |= {each.combination: "No trained row finished." for each in entries}
+        else:
+            boards.append(Leaderboard(entries))
+    return Comparison(combinations, boards, failures)
 
 
 def _names(rows: Sequence[Combination], results: Sequence[Results]) -> dict[Combination, str]:

@@ -1,23 +1,28 @@
 """The files of a comparison, and what it prints."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
 from icodle.data.dataset import load_dataset
 from icodle.evaluation.destination import REPORT, write
 from icodle.evaluation.overview import class_counts, left_out, overview
+from icodle.evaluation.predictions import PREDICTIONS, Answers, write_predictions
 from icodle.evaluation.summaries import how_measured, mistakes_table
 from icodle.experiments.comparison import tables
 from icodle.experiments.comparison.charts import leaderboard_charts
 from icodle.experiments.comparison.leaderboards import Comparison, Leaderboard
+from icodle.experiments.comparison.outcomes import Outcome
 from icodle.experiments.plan import write_experiment
+from icodle.experiments.schema import Experiment
 from icodle.files import write_files
 from icodle.reports.charts import Chart
 from icodle.reports.pages import Section, page
 from icodle.reports.tables import Table, markdown_text
 
 BEST = "best.yaml"
+PAIRS = "pairs.csv"
 
 
 def titled_tables(comparison: Comparison) -> dict[str, list[Table]]:
@@ -42,6 +47,9 @@ def write_results(
     """Fill an empty folder, whose files will be moved to `home`."""
     titled = titled_tables(comparison)
     tables.sheet(comparison).write_csv(folder / "results.csv")
+    write_predictions(folder / PREDICTIONS, list(_answers(comparison)))
+    if (tested := tables.pairs_sheet(comparison)).rows:
+        tested.write_csv(folder / PAIRS)
     markdown, latex = [f"# {markdown_text(name)}\n"], ["% Needs \\usepackage{booktabs,graphicx}.\n"]
     for title, group in titled.items():
         markdown += [f"## {markdown_text(title)}\n", *(table.markdown() for table in group)]
@@ -65,6 +73,21 @@ def write_results(
             write_files(folder, {f"figures/{key}.{format}": chart.image(format)})
 
 
+def _answers(comparison: Comparison) -> Iterator[Answers]:
+    """Under the names of results.csv. Seeds that share a run have it once."""
+    for entry in (entry for board in comparison.leaderboards for entry in board.entries):
+        row = entry.combination
+        experiments: dict[Outcome, Experiment] = {}
+        for plan, run in zip(chain(*row.plans), chain(*entry.outcomes), strict=True):
+            experiments.setdefault(run, plan.experiment)
+        for run, experiment in experiments.items():
+            seed = None if row.fixed else experiment.seed
+            fold = experiment.data.fold if experiment.data.folds else None
+            yield Answers(row.name, "test", run.test, seed, fold)
+            if run.dev:
+                yield Answers(row.name, "dev", run.dev, seed, fold)
+
+
 def _suffixes(comparison: Comparison) -> dict[str, Leaderboard]:
     """Each leaderboard, by the end of its headings."""
     several = len(comparison.leaderboards) > 1
@@ -83,10 +106,7 @@ def _details(
     drawn, data = leaderboard_charts(board), overview(dataset, experiment.text)
     folds = best.combination.plans[0] if show_text else []
     texts = [row.text for plan in folds for row in load_dataset(plan.experiment.data).test]
-    which = (
-        "Curves and matrices are of the first seed. Where there are curves for several labels, "
-        f"they are those of {best.name}. {how_measured(best.answers)}"
-    )
+    which = f"Curves and matrices are of the first seed. {how_measured(best.answers)}"
     mistakes = mistakes_table(best.answers, texts)
     fold = f"This is fold {experiment.data.fold}." if experiment.data.folds else None
     unused = left_out(dataset, best.runs[0].unused)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from icodle import progress
 from icodle.data.dataset import load_dataset
+from icodle.experiments.comparison.against import fixed_outcomes
 from icodle.experiments.comparison.combinations import Combination
 from icodle.experiments.comparison.outcomes import Outcome, outcome_of, timed
 from icodle.experiments.executors import Failure
@@ -19,6 +20,21 @@ Results = list[list[Outcome | Failure]]
 
 
 def run_all(
+    rows: Sequence[Combination], folder: Path, scheduler: str | None, workers: int
+) -> list[Results]:
+    """The fixed rows come first, so that a mistake in one is reported before any run."""
+    results: dict[Combination, Results] = {}
+    shared: dict[object, Results] = {}
+    for row in (row for row in rows if row.fixed):
+        folds = fixed_outcomes(row)
+        tests = tuple(each.test_key if isinstance(each, Outcome) else None for each in folds)
+        results[row] = shared.setdefault((row.fixed, tests), [folds])
+    trained = [row for row in rows if not row.fixed]
+    results |= zip(trained, _train_all(trained, folder, scheduler, workers), strict=True)
+    return [results[row] for row in rows]
+
+
+def _train_all(
     rows: Sequence[Combination], folder: Path, scheduler: str | None, workers: int
 ) -> list[Results]:
     """Finished runs are kept in `folder`. Failed ones are tried again next time."""

@@ -2,19 +2,29 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 from icodle.evaluation.confidence import CONFIDENCE
-from icodle.evaluation.intervals import Estimate
+from icodle.evaluation.intervals import TESTED, flat
 from icodle.evaluation.metrics import MEASURES, class_key, measure
-from icodle.evaluation.summaries import abstention_caveat
+from icodle.evaluation.summaries import (
+    HEADLINE,
+    abstention_caveat,
+    further_measures,
+    interval,
+    p_value,
+)
 from icodle.experiments.comparison.combinations import Combination, section
-from icodle.experiments.comparison.leaderboards import TESTED, Comparison, Entry, Leaderboard
+from icodle.experiments.comparison.leaderboards import Comparison, Entry, Leaderboard
+from icodle.experiments.comparison.pairs import pairs
 from icodle.forms import display_name
-from icodle.reports.tables import Cell, NumberText, Table, percent, with_interval
+from icodle.reports.tables import Cell, NumberText, Table, percent
 
 MAX_COLUMNS = 4
-_HEADLINE = ("accuracy", "macro_f1", "roc_auc")
+_PAIRS = {
+    "embedding": "Embeddings against each other, with all else the same.",
+    "fine-tuning": "Fine-tuned models against those that they started from.",
+}
 
 
 def title(board: Leaderboard) -> str:
@@ -24,12 +34,13 @@ def title(board: Leaderboard) -> str:
 
 
 def leaderboard_tables(board: Leaderboard) -> list[Table]:
-    rest = [key for key in MEASURES if key not in _HEADLINE]
-    classes = board.best.answers.labels.classes
+    further = further_measures([entry.answers for entry in board.shown])
+    classes = list(measure(board.best.answers)["classes"])
     return [
         _headline(board),
         *_embedding_by_model(board),
-        _estimates(board, {key: MEASURES[key] for key in rest}, "Other test measures."),
+        *_pairs(board),
+        *(_estimates(board, headings, caption) for caption, headings in further.items()),
         *(
             _estimates(
                 board,
@@ -57,19 +68,11 @@ def _table(
     return Table(["model", *header], rows, caption, board.shown.index(board.best))
 
 
-def _interval(estimate: Estimate | None) -> NumberText | None:
-    return with_interval("{:z.3f} ({:z.3f}, {:z.3f})", *astuple(estimate)) if estimate else None
-
-
 def _headline(board: Leaderboard) -> Table:
     def cells(entry: Entry) -> list[Cell]:
-        scores = [entry.dev_macro_f1, *(_interval(entry.estimates[key]) for key in _HEADLINE)]
+        scores = [entry.dev_macro_f1, *(interval(entry.estimates[key]) for key in HEADLINE)]
         if gap := board.gap(entry):
-            return [
-                *scores,
-                _interval(gap.difference),
-                NumberText("<0.001") if gap.p < 1e-3 else gap.p,
-            ]
+            return [*scores, interval(gap.difference), p_value(gap.p)]
         return [*scores, "best" if entry.outcomes == board.best.outcomes else None, None]
 
     best = board.best
@@ -82,11 +85,13 @@ def _headline(board: Leaderboard) -> Table:
         f"({'; '.join(over)}). The best row is chosen on dev macro F1. The gap to it is in test "
         "macro F1, and p is from a paired test, adjusted by Holm's method."
     )
-    header = ["dev macro F1", *(MEASURES[key] for key in _HEADLINE), "gap", "p"]
-    return replace(_table(board, header, cells, caption), caveats=[*_caveats(board)])
+    if any(entry.combination.fixed for entry in board.entries):
+        caption += " A row with no dev score was not trained here, and is never chosen."
+    header = ["dev macro F1", *HEADLINE.values(), "gap", "p"]
+    return replace(_table(board, header, cells, caption), caveats=[*caveats(board)])
 
 
-def _caveats(board: Leaderboard) -> Iterator[str]:
+def caveats(board: Leaderboard) -> Iterator[str]:
     """Rows that share their test rows may still differ in their training rows."""
     best = board.best
     yield from dict.fromkeys(each for entry in board.shown for each in entry.runs[0].caveats)
@@ -105,14 +110,33 @@ def _caveats(board: Leaderboard) -> Iterator[str]:
 
 def _estimates(board: Leaderboard, headings: dict[str, str], caption: str) -> Table:
     def cells(entry: Entry) -> list[Cell]:
-        return [_interval(entry.estimates.get(key)) for key in headings]
+        return [interval(entry.estimates.get(key)) for key in headings]
 
     return _table(board, list(headings.values()), cells, caption)
 
 
+def _pairs(board: Leaderboard) -> Iterator[Table]:
+    how = "The gap is in test macro F1, and p is from a paired test, adjusted by Holm's method."
+    for kind, own in pairs(board).items():
+        rows = [[a.name, b.name, interval(gap.difference), p_value(gap.p)] for a, b, gap in own]
+        yield Table(["model", "against", "gap", "p"], rows, f"{_PAIRS[kind]} {how}")
+
+
+def pairs_sheet(comparison: Comparison) -> Table:
+    rows: list[list[Cell]] = [
+        [kind, a.name, b.name, *flat({"gap": gap.difference}).values(), gap.p]
+        for board in comparison.leaderboards
+        for kind, own in pairs(board).items()
+        for a, b, gap in own
+    ]
+    return Table(["test", "name", "against", "gap", "gap_low", "gap_high", "p_value"], rows)
+
+
 def _costs(board: Leaderboard) -> Table:
     def cells(entry: Entry) -> list[Cell]:
-        seconds = NumberText(f"{entry.seconds:,.1f}")
+        if not entry.cost:
+            return [None] * 4
+        seconds = None if entry.combination.fixed else NumberText(f"{entry.seconds:,.1f}")
         size = NumberText(f"{entry.cost.megabytes:,.2f}")
         return [percent(entry.coverage), seconds, round(entry.cost.texts_per_second), size]
 
@@ -132,7 +156,7 @@ def _embedding_by_model(board: Leaderboard) -> list[Table]:
         if {"embedding", "model"} <= set(map(section, choices)):
             row = ", ".join(each.name for each in choices if section(each) != "model")
             column = ", ".join(each.name for each in choices if section(each) == "model")
-            grid.setdefault(row, {})[column] = _interval(entry.estimates[TESTED])
+            grid.setdefault(row, {})[column] = interval(entry.estimates[TESTED])
     columns = list(dict.fromkeys(column for cells in grid.values() for column in cells))
     caption = "Test macro F1, by embedding and model."
     if len(columns) > max(len(grid), MAX_COLUMNS):
@@ -160,7 +184,7 @@ def sheet(comparison: Comparison) -> Table:
 
 
 def _settings(combination: Combination, keys: list[str]) -> dict[str, Cell]:
-    kind = combination.first.experiment.model.type
+    kind = None if combination.fixed else combination.first.experiment.model.type
     implied = {key: kind for key in keys if key in ("model", "model.type")}
     return {"name": combination.name, **implied, **{c.key: c.cell for c in combination.choices}}
 
@@ -173,12 +197,10 @@ def _record(entry: Entry, board: Leaderboard) -> dict[str, Cell]:
         "runs": len(entry.runs),
         "dev_macro_f1": entry.dev_macro_f1,
         "p_value": gap.p if gap else None,
-        **{f"{why}_rows": count for why, count in entry.answers.abstentions.items()},
+        **entry.answers.abstentions,
         "coverage": entry.coverage,
         "training_seconds": entry.seconds,
-        "texts_per_second": entry.cost.texts_per_second,
-        "size_mb": entry.cost.megabytes,
+        "texts_per_second": entry.cost.texts_per_second if entry.cost else None,
+        "size_mb": entry.cost.megabytes if entry.cost else None,
     }
-    for key, estimate in estimates.items():
-        record |= {key: estimate.mean, f"{key}_low": estimate.low, f"{key}_high": estimate.high}
-    return record
+    return record | flat(estimates)

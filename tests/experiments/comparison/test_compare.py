@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from icodle import train
 from icodle.errors import IcodleError
 from icodle.experiments.compare import compare
 from icodle.experiments.comparison import tables
@@ -13,7 +14,6 @@ from icodle.experiments.comparison.combinations import combinations
 from icodle.experiments.comparison.leaderboards import rank
 from icodle.experiments.comparison.runs import run_all
 from icodle.experiments.plan import read_plan
-from icodle.experiments.train import train
 
 EXPERIMENT = """
 data: {train: rows.csv, test_share: 0.3, dev_share: 0.2}

@@ -60,3 +60,7 @@ def test_both_stages_are_tuned_and_the_report_and_card_show_before_and_after(tra
     for name in ("report.html", "README.md"):
         text = (tuned.folder / name).read_text(encoding="utf-8").replace("\\", "")
         assert "test (before fine-tuning)" in text and "% before fine-tuning, and marks" in text
+    measured = icodle.evaluate(tmp_path / "thoughts.csv", tuned, tmp_path / "measured")
+    before = measured["test (before fine-tuning)"]
+    assert before["gap"] == pytest.approx(before["macro_f1"] - measured["test"]["macro_f1"])
+    assert before["gap_low"] < before["gap"] < before["gap_high"]
