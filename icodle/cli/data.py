@@ -1,47 +1,105 @@
 """`icodle data`."""
 
 import sys
-from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
-from icodle.cli.options import Changes, ModelFolder, TextColumn
+from icodle.cli import data_label
+from icodle.cli.options import Changes, GroupColumn, LabelColumn, Seed, TextColumn
 from icodle.errors import IcodleError, suggest
 
-app = typer.Typer(help="Check, fetch, generate and label data.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from icodle.data.settings import DataSettings
 
-Seed = Annotated[int, Option(help="The same seed gives the same rows.")]
+app = typer.Typer(help="Check, review, fetch, generate and label data.", no_args_is_help=True)
+
+DataFile = Annotated[
+    str, Argument(metavar="FILE", help="A labelled table, a named data set or an experiment file.")
+]
+Votes = Annotated[
+    list[str] | None, Option(metavar="NAME", help="A rater's column. Repeat it for each rater.")
+]
+REVIEW_FILE = "review.csv"
+
+
+def _is_experiment(source: str) -> bool:
+    return source.lower().endswith((".yaml", ".yml"))
+
+
+def _data_settings(source: str, changes: list[str] | None, **options: object) -> "DataSettings":
+    """Those of an experiment file, or of one source, with the options that were given."""
+    from icodle.data.settings import DataSettings
+    from icodle.experiments.plan import read_plan
+
+    given = {key: value for key, value in options.items() if value}
+    if _is_experiment(source):
+        plan = read_plan(source, changes or ())
+        return plan.vary({f"data.{key}": value for key, value in given.items()}).experiment.data
+    if changes:
+        raise IcodleError(f"{source}: --set is for an experiment file, and this is not one.")
+    return DataSettings.model_validate({"train": source, **given})
 
 
 @app.command()
 def check(
-    source: Annotated[
-        str,
-        Argument(metavar="FILE", help="A labelled table, a named data set or an experiment file."),
-    ],
+    source: DataFile,
     column: TextColumn = None,
-    labels: Annotated[str | None, Option(metavar="NAME", help="The column of labels.")] = None,
-    group: Annotated[str | None, Option(metavar="NAME", help="The column of writers.")] = None,
+    labels: LabelColumn = None,
+    votes: Votes = None,
+    group: GroupColumn = None,
     changes: Changes = None,
 ) -> None:
-    """Show balance, lengths, duplicates, conflicting labels and leaks between splits."""
+    """Show balance, raters' agreement, lengths, duplicates, conflicting labels and leaks."""
     from icodle.data.checks import check_experiment, check_source
-    from icodle.data.settings import DataSettings
-    from icodle.experiments.plan import read_plan
 
-    named = {"text": column, "labels": labels, "group": group}
-    columns = {key: name for key, name in named.items() if name}
-    if source.lower().endswith((".yaml", ".yml")):
-        plan = read_plan(source, changes or ()).vary({f"data.{k}": v for k, v in columns.items()})
-        lines = check_experiment(plan.experiment.data)
-    elif changes:
-        raise IcodleError(f"{source}: --set is for an experiment file, and this is not one.")
-    else:
-        lines = check_source(DataSettings.model_validate({"train": source, **columns}))
-    print(*lines, sep="\n")
+    settings = _data_settings(source, changes, text=column, labels=labels, votes=votes, group=group)
+    print(*(check_experiment if _is_experiment(source) else check_source)(settings), sep="\n")
+
+
+@app.command()
+def review(
+    source: DataFile,
+    top: Annotated[int, Option(min=1, metavar="N", help="The most rows to list.")] = 50,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help=f"Write them with their text, as {REVIEW_FILE}.")
+    ] = None,
+    column: TextColumn = None,
+    labels: LabelColumn = None,
+    votes: Votes = None,
+    changes: Changes = None,
+    seed: Seed = 0,
+) -> None:
+    """List the rows whose labels are most likely wrong, from out-of-fold predictions."""
+    from icodle.data import review
+    from icodle.data.labels import NONE
+    from icodle.data.spreadsheets import write_sheet
+    from icodle.output.columns import aligned
+    from icodle.output.folder import Output
+    from icodle.progress import note
+
+    settings = _data_settings(source, changes, text=column, labels=labels, votes=votes)
+    if output := out and Output(out, "review"):
+        output.check([REVIEW_FILE])
+    suspects, rows = review.review(settings, seed)
+    header = "id", "label", "label_probability", "suggested", "suggested_probability"
+    listed = [
+        (row.id, "; ".join(row.labels or [NONE]), f"{own:.3f}", suggested, f"{other:.3f}")
+        for row, own, suggested, other in suspects[:top]
+    ]
+    print(*aligned([header, *listed], left=(0, 1, 3)), sep="\n")
+    note(
+        f"A model of the other rows disagrees with {len(suspects):,} of {rows:,} rows. These are "
+        f"the {len(listed):,} whose labels it finds least likely. It is often wrong itself, so "
+        f"read each text before you change its label{'' if output else ': --out writes them'}."
+    )
+    if output:
+        with output.writing() as new:
+            sheet = ((*cells, each.row.text) for cells, each in zip(listed, suspects, strict=False))
+            write_sheet(new / REVIEW_FILE, (*header, "text"), sheet)
+        note(f"Wrote {output.folder / REVIEW_FILE}.")
 
 
 @app.command()
@@ -80,48 +138,7 @@ def generate(
         write_rows(sys.stdout, [header, *made])
 
 
-@app.command()
-def label(
-    file: Annotated[Path, Argument(help="A table, or a text file with a text on each line.")],
-    model: ModelFolder = None,
-    confidence: Annotated[
-        float, Option(min=0, max=1, help="The least probability of a label that is kept.")
-    ] = 0.9,
-    audit: Annotated[int, Option(min=1, help="Rows of each class on the audit sheet.")] = 20,
-    out: Annotated[Path, Option(metavar="DIR", help="The folder to write.")] = Path(
-        "pseudo_labels"
-    ),
-    column: TextColumn = None,
-    seed: Seed = 0,
-) -> None:
-    """Label the texts that a model is confident of, and write a sheet for checking a sample."""
-    from icodle.data.documents import read_passages
-    from icodle.models.loading import load
-    from icodle.output.columns import aligned
-    from icodle.output.folder import Output
-    from icodle.progress import note, track
-    from icodle.reports.wording import SUPPORT_NOTICE
-    from icodle.training.pseudo_labels import LABELS_FILE, SHEET_FILE, pseudo_labels, write_labels
-
-    # There is no --overwrite, as the folder may hold a sheet that someone has filled in.
-    if any((out / name).exists() for name in (LABELS_FILE, SHEET_FILE)):
-        raise IcodleError(f"{out}: labels or a sheet are already there. Give another --out.")
-    left_out = Counter[str]()
-    passages = track(read_passages(file, column), "Labelling")
-    try:
-        labels = pseudo_labels(load(model), passages, confidence, left_out)
-        with Output(out, "labels").writing() as new:
-            counts = write_labels(labels, new, audit, seed)
-    finally:
-        if left_out:
-            note(f"Left out: {', '.join(f'{n:,} {why}' for why, n in left_out.most_common())}.")
-        if left_out["risk"]:
-            note(SUPPORT_NOTICE)
-    print(*aligned([(name, f"{count:,}") for name, count in counts.most_common()]), sep="\n")
-    note(
-        f"Add {out / LABELS_FILE} to data.train. To check it, write yes or no under "
-        f'"correct" in {out / SHEET_FILE}, and run `icodle data audit` on that sheet.'
-    )
+app.command()(data_label.label)
 
 
 @app.command()

@@ -36,6 +36,9 @@ Workers = Annotated[
 ShowText = Annotated[
     bool, Option("--show-text", help="Quote the text of the most confident mistakes in the report.")
 ]
+LabelColumn = Annotated[str | None, Option(metavar="NAME", help="The column of labels.")]
+GroupColumn = Annotated[str | None, Option(metavar="NAME", help="The column of writers.")]
+Seed = Annotated[int, Option(min=0, max=2**31, help="The same seed gives the same rows.")]
 Rename = Annotated[
     list[str] | None,
     Option(

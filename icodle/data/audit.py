@@ -8,7 +8,7 @@ from pathlib import Path
 
 from icodle.data.documents import read_texts
 from icodle.data.labels import NONE, NONE_WORDS
-from icodle.data.spreadsheets import write_csv
+from icodle.data.spreadsheets import write_sheet
 from icodle.data.tables import cell_text, column_key
 from icodle.errors import IcodleError
 from icodle.forms import FORMS, find_form, form_called
@@ -37,10 +37,10 @@ class Precision:
         return tuple(binomtest(self.right, self.checked).proportion_ci(method="wilson"))
 
 
-def write_sheet(path: Path, rows: Iterable[tuple[str, str, str]]) -> None:
-    """Rows of id, text and label. Excel needs the byte-order mark to read UTF-8."""
+def write_audit(path: Path, rows: Iterable[tuple[str, str, str]]) -> None:
+    """Rows of id, text and label."""
     header = "id", "text", "label", "correct", "notes"
-    write_csv(path, header, ((*row, "", "") for row in rows), "utf-8-sig")
+    write_sheet(path, header, ((*row, "", "") for row in rows))
 
 
 def score_sheet(path: Path) -> dict[str, Precision]:

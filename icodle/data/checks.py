@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from icodle.data.agreement import agreement
 from icodle.data.dataset import PARTS, left_out, make_dataset, read_parts
 from icodle.data.duplicates import clusters, duplicate_key, near_duplicates
 from icodle.data.labels import LabelSet, find_labels, main_class, spell_labels
@@ -39,7 +40,7 @@ def check_source(settings: DataSettings) -> Iterator[str]:
     parts = {name: [row for row in shown if row.part == part] for part, name in names.items()}
     yield from _report(labels, {name: own for name, own in parts.items() if own})
     if not labelled:
-        yield "No row has a label. If a column holds them, name it with --labels."
+        yield "No row has a label. Name their column with --labels, or each rater's with --votes."
     elif blank := [row.id for row in rows if row.labels is None and not row.votes]:
         yield f"Blank labels: {len(blank):,} ({cite(blank)}). Training leaves these rows out."
 
@@ -48,6 +49,7 @@ def _report(labels: LabelSet, parts: Parts) -> Iterator[str]:
     rows = [row for own in parts.values() for row in own]
     yield from _balance(labels, parts)
     yield ""
+    yield from _agreement(labels, rows)
     yield from _lengths(labels, rows)
     if groups := Counter(row.group for row in rows if row.group):
         yield f"Groups: {len(groups):,}; rows in the largest: {max(groups.values()):,}"
@@ -69,6 +71,23 @@ def _balance(labels: LabelSet, parts: Parts) -> Iterator[str]:
         table.append([name, *(f"{each[name]:,}" for each in counts), f"{share:.1%}"])
     table.append(["total", *(f"{each.total():,}" for each in counts)])
     yield from aligned(table)
+
+
+def _agreement(labels: LabelSet, rows: Sequence[Row]) -> Iterator[str]:
+    if not (found := agreement(rows)).rows:
+        return
+    yield f"Raters' agreement, on the {found.rows:,} rows that have two raters or more:"
+    alphas = [(name, found.labels.get(name)) for name in labels.classes]
+    cells = [
+        (n, "-" if a is None else f"{a:.3f}") for n, a in [*alphas, ("overall", found.overall)]
+    ]
+    yield from aligned([("label", "Krippendorff's alpha"), *cells])
+    if found.assumed:
+        yield (
+            "Each vote is taken to be one rater. If a rater could choose several labels, these are "
+            'too low: give their number in a column called "raters".'
+        )
+    yield ""
 
 
 def _lengths(labels: LabelSet, rows: Sequence[Row]) -> Iterator[str]:

@@ -125,10 +125,11 @@ def _rows_for(part: str, settings: DataSettings) -> list[Row]:
     return [row for row in rows if row.part in (None, "train") or not getattr(settings, row.part)]
 
 
-def name_labels(rows: list[Row], settings: DataSettings) -> tuple[LabelSet, list[Row]]:
+def _name_labels(rows: list[Row], settings: DataSettings) -> tuple[LabelSet, list[Row]]:
     """The labels, and the rows that are left after renaming, which are yet to be spelt."""
     check_old_names(rows, settings.rename, settings.none)
-    rows = list(rename_labels(rows, settings.rename, settings.none))
+    if not (rows := list(rename_labels(rows, settings.rename, settings.none))):
+        raise IcodleError("data.rename: the label of every row is dropped. Rename them instead.")
     chosen = filter(None, settings.rename.values())
     labels = find_labels(rows, settings.classes, settings.none, chosen)
     check_new_names(settings.rename, settings.classes or labels.names, bool(settings.classes))
@@ -140,7 +141,7 @@ def make_dataset(
 ) -> Dataset:
     """Name the labels, and split off the parts that the rows and settings do not fix."""
     place = ", ".join(Path(source).name for source in settings.train)
-    labels, renamed = name_labels(rows, settings)
+    labels, renamed = _name_labels(rows, settings)
     labelled = spell_labels(renamed, labels, settings.none)
     if not labelled:
         raise IcodleError(

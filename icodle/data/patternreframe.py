@@ -13,6 +13,7 @@ from icodle.files import cache_folder, fingerprint, staged
 URL = "https://dl.fbaipublicfiles.com/parlai/reframe_thoughts/reframe_thoughts_v0.1.tar.gz"
 SHA256 = "bfbfc61c26341dd64b59945c3d290caba67fa2db435fb01ac309cef295222c99"
 FILES = {"train": "train.txt", "dev": "valid.txt", "test": "test.txt"}
+RATERS = 5
 
 
 def fetch() -> Path:
@@ -50,6 +51,7 @@ def read(path: Path) -> Iterator[Row]:
                 votes,
                 group,
                 number=number,
+                raters=RATERS,
             )
             for position, each in enumerate(cells["reframes"], 1):
                 yield Row(

@@ -55,6 +55,8 @@ class Row:
     """Its group is then no person, and only keeps an entry's sentences together."""
     ratings: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
     """The labels that each rater chose, where each has a column."""
+    raters: int = field(default=0, repr=False)
+    """How many people gave the votes, where the source says so."""
 
     @property
     def place(self) -> str:
@@ -100,6 +102,8 @@ def _row(path: Path, record: Record, text: str, columns: Columns) -> Row:
         part=_part(cells),
         source=path.name,
         number=record.number,
+        ratings=_ratings(cells, columns),
+        raters=int(raters) if (raters := _flag_text(cells.get("raters"))).isdecimal() else 0,
     )
 
 
@@ -202,6 +206,15 @@ def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
                 raise ValueError(f'the votes for "{name}" must be a number, 0 or more.')
             votes[name] += float(number or 0)
     return dict(+votes)
+
+
+def _ratings(cells: dict[str, Any], columns: Columns) -> tuple[tuple[str, ...], ...]:
+    if len(columns.votes) < 2:
+        return ()
+    each = [cells[column_key(name)] for name in columns.votes]
+    if any(isinstance(_parse(cell), dict) for cell in each):
+        return ()
+    return tuple(tuple(names) for cell in each if (names := _names(cell)))
 
 
 def _span(cells: dict[str, Any], text: str) -> tuple[int, int] | None:

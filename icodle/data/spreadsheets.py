@@ -24,3 +24,8 @@ def write_csv(
     with staged(path) as new, new.open("w", encoding=encoding, newline="") as file:
         write_rows(file, [header])
         write_rows(file, rows)
+
+
+def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """For a person to open. Excel needs the byte-order mark to read UTF-8."""
+    write_csv(path, header, rows, "utf-8-sig")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from icodle.data.audit import write_sheet
+from icodle.data.audit import write_audit
 from icodle.data.documents import Passage
 from icodle.data.labels import NONE
 from icodle.errors import IcodleError
@@ -85,5 +85,5 @@ def write_labels(
             raise IcodleError("No text got a label at this confidence. Try a lower --confidence.")
         sheet = [(each.id, each.text, each.label) for own in samples.values() for each in own]
         generator.shuffle(sheet)
-        write_sheet(new / SHEET_FILE, sheet)
+        write_audit(new / SHEET_FILE, sheet)
     return counts
