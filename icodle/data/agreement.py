@@ -1,6 +1,6 @@
 """Krippendorff's alpha: how much more raters agree than they would by chance."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -25,8 +25,8 @@ def agreement(rows: Iterable[Row]) -> Agreement:
     Two ratings are then as far apart as the number of labels that they differ in. Where each rater
     chooses one label, that gives nominal alpha.
     """
-    observed: Counter = Counter()
-    chosen: Counter = Counter()
+    observed: dict[str, float] = defaultdict(float)
+    chosen: dict[str, float] = defaultdict(float)
     rated = assumed = ratings = 0
     for row in rows:
         raters, votes = _choices(row)
@@ -38,7 +38,7 @@ def agreement(rows: Iterable[Row]) -> Agreement:
             chosen[name] += count
             observed[name] += count * (raters - count) / (raters - 1)
     expected = {name: count * (ratings - count) / (ratings - 1) for name, count in chosen.items()}
-    overall = _alpha(observed.total(), sum(expected.values()))
+    overall = _alpha(sum(observed.values()), sum(expected.values()))
     return Agreement(rated, assumed, overall, {n: _alpha(observed[n], expected[n]) for n in chosen})
 
 

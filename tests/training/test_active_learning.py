@@ -22,10 +22,11 @@ def pick(tmp_path, data_command):
 
 
 def test_the_least_certain_texts_are_picked_and_not_many_of_one_kind():
-    texts = [f"the same old thing again {n}" for n in range(7)] + ["quite another"] + ["sure"] * 20
-    scores = np.array([[0.5, 0.5]] * 7 + [[0.6, 0.4]] + [[1, 0]] * 20)
-    picks = [most_worth_labelling(texts, scores, 2, seed) for seed in range(10)]
-    assert max(map(max, picks)) == 7 and sum(7 in each for each in picks) >= 6
+    kinds = ["it rained on the hills all day long", "my bus to work was late again", "sure"]
+    texts = [f"{kind} {n}" for kind in kinds for n in range(4)]
+    scores = np.repeat([[0.5, 0.5], [0.6, 0.4], [1, 0]], 4, axis=0)
+    picks = [sorted(i // 4 for i in most_worth_labelling(texts, scores, 2, n)) for n in range(10)]
+    assert picks.count([0, 1]) >= 9
 
 
 def test_blank_rows_are_picked_by_the_doubts_of_the_labelled_ones(write, pick):
