@@ -29,3 +29,5 @@ distillation:
   teacher: bundled
   unlabelled: ../data/unlabelled/sentences.txt.gz
   augmented: 50000
+# Chosen on dev. Left to itself, so small a network would give a third of harmless entries the notice.
+thresholds: {risk: 0.5}
