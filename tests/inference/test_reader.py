@@ -1,13 +1,15 @@
 import json
 import textwrap
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from icodle import arrays
 from icodle.inference import reader
-from icodle.text.chunks import LONGEST_CHUNK
-from icodle.text.sentences import LONGEST_SENTENCE, is_short
+from icodle.text.chunks import LONGEST_CHUNK, join
+from icodle.text.sentences import GAP, LONGEST_SENTENCE, find_sentences, is_short
 
 
 def split_sentences(text):
@@ -129,3 +131,10 @@ def test_no_sentence_is_longer_than_the_limit_and_none_is_lost(unit):
     pieces = split_sentences(unit * 25_000)
     assert max(map(len, pieces)) <= LONGEST_SENTENCE * (len(unit) if " " in unit else LONGEST_CHUNK)
     assert "".join(pieces).replace(" ", "") == unit.replace(" ", "") * 25_000
+
+
+def test_a_leading_chunk_with_no_token_hides_no_sentence_end():
+    data = join(["\ufeff\nok then"], GAP).encode()
+    chunks, ids, _ = reader.tokenize(reader.bundled_reader().vocabulary, data)
+    end_logits = np.array([1.0] + [-5.0] * (len(ids) - 1), np.float32)
+    assert find_sentences(arrays, chunks, end_logits, 0).counts.tolist() == [2]
