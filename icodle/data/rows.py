@@ -214,7 +214,7 @@ def _ratings(cells: dict[str, Any], columns: Columns) -> tuple[tuple[str, ...], 
     each = [cells[column_key(name)] for name in columns.votes]
     if any(isinstance(_parse(cell), dict) for cell in each):
         return ()
-    return tuple(tuple(names) for cell in each if (names := _names(cell)))
+    return tuple(tuple(names) for cell in each if (names := label_names(cell)))
 
 
 def _span(cells: dict[str, Any], text: str) -> tuple[int, int] | None:
