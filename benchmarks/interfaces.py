@@ -1,6 +1,6 @@
 """Wall time and peak memory of every interface at three sizes of input, or of every command.
 
-    python benchmarks/interfaces.py data/writing [--model fast --rows 50000] [--commands]
+    python benchmarks/interfaces.py data/writing [--model fast --rows 30000] [--commands]
 
 The texts are real entries. Each cell is a new process, so its start is timed too. This needs Linux.
 """

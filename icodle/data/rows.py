@@ -1,18 +1,19 @@
 """Labelled rows, from any table."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from icodle.data.columns import GROUP_COLUMNS, LABEL_COLUMNS
 from icodle.data.documents import cited_id, read_texts
 from icodle.data.sentence_labels import labelled_sentences
-from icodle.data.settings import Columns
 from icodle.data.tables import (
     SPREADSHEET_ERRORS,
     Record,
@@ -24,6 +25,9 @@ from icodle.data.tables import (
 from icodle.errors import IcodleError, suggest
 from icodle.forms import find_form
 from icodle.text.privacy import Writer
+
+if TYPE_CHECKING:  # The journal page reads the corpus, and the inference install has no pydantic.
+    from icodle.data.settings import Columns
 
 PARTS = {
     **dict.fromkeys(("train", "training"), "train"),

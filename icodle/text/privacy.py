@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from icodle.text.settings import TextSettings
 from icodle.text.vocabulary import shared_terms
+
+if TYPE_CHECKING:  # The inference install has no pydantic.
+    from icodle.text.settings import TextSettings
 
 
 class Writer(NamedTuple):
@@ -15,7 +17,7 @@ class Writer(NamedTuple):
 
 
 def spellable(
-    documents: Iterable[Iterable[str]], writers: Sequence[Writer], text: TextSettings
+    documents: Iterable[Iterable[str]], writers: Sequence[Writer], text: "TextSettings"
 ) -> set[str]:
     """The terms that several known writers used, or any several if the text is public."""
     counted = [writer.known or text.public for writer in writers]

@@ -6,10 +6,12 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from icodle.web import urls
 from icodle.web.site import ENVIRON_KEY, Site
 
 SETTINGS = {
-    "ROOT_URLCONF": "icodle.web.urls",
+    # Imported here, so that a missing package stops the start and not each request.
+    "ROOT_URLCONF": urls.__name__,
     "MIDDLEWARE": ["icodle.web.metrics.measure", "icodle.web.guard.Guard"],
     "USE_I18N": False,
     # Django logs the path of each refused request, and a client may have put text there.
