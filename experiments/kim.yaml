@@ -4,7 +4,8 @@
 # His data sets are read as they are:
 #   icodle compare experiments/kim.yaml --set data.train=TREC.train.all --set data.test=TREC.test.all
 #   icodle compare experiments/kim.yaml --set data.train=custrev.all --set data.folds=10
-# He trained with Adadelta, which is --set training.optimizer=adadelta.
+# He trained with Adadelta, which is --set training.optimizer=adadelta, and with no adversarial
+# training, which is --set training.adversarial=0.
 data:
   train: corpus
   dev_share: 0.1

@@ -1,7 +1,8 @@
 """Running Keras networks on batches of varying length, on any backend."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import keras
 import numpy as np
@@ -13,6 +14,20 @@ COMPILES_EACH_SHAPE = keras.backend.backend() == "jax"
 BATCH_TOKENS = 32_768 if COMPILES_EACH_SHAPE else 2_048
 TABLE = "word_table"
 """The name of a weight that the optimizer updates a row at a time."""
+
+
+def gradient(function: Callable[[Any], Any], point: Any) -> Any:
+    """Keras has no op for this."""
+    if not ON_TENSORFLOW:
+        import jax
+
+        return jax.grad(function)(point)
+    import tensorflow as tf
+
+    with tf.GradientTape(watch_accessed_variables=False) as tape:
+        tape.watch(point)
+        value = function(point)
+    return tape.gradient(value, point)
 
 
 def padded_width(length: int) -> int:

@@ -7,6 +7,7 @@ from icodle.embeddings.settings import EmbeddingSettings
 from icodle.experiments.plan import Plan
 from icodle.experiments.schema import Experiment
 from icodle.inference import manifest
+from icodle.models import words
 from icodle.training.settings import TrainingSettings
 
 _RULES = ("text.lowercase", "text.expand_contractions", "text.keep_punctuation")
@@ -44,6 +45,8 @@ def _ignored(experiment: Experiment) -> Iterator[str]:
         yield "embedding.trainable"
     if embedding.contextual or not embedding.trainable:
         yield "training.vector_learning_rate"
+    if experiment.family is not words.FAMILY:
+        yield "training.adversarial"
     if pools:
         yield from _TERMS
     if not (pools and embedding.contextual):
@@ -54,7 +57,7 @@ def _ignored(experiment: Experiment) -> Iterator[str]:
         yield "embedding.words"
     if counts_terms and not augments:
         yield from (f"embedding.{key}" for key in EmbeddingSettings.model_fields)
-    elif embedding.contextual and not augments:
+    elif (embedding.contextual or embedding.of_sentences) and not augments:
         yield from ("embedding.width", "embedding.words", *_RULES)
     if experiment.risk != "learn":
         yield "thresholds.detector"

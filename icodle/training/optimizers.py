@@ -10,6 +10,7 @@ from icodle.embeddings.backend import ON_TENSORFLOW, TABLE
 from icodle.training.settings import TrainingSettings
 
 _USUAL_RATES = {"adadelta": 1.0, "adagrad": 0.05, "sgd": 0.1, "adamax": 0.002}
+_USUAL_TABLE_RATE = 0.001
 _DECAY = 0.999
 
 
@@ -69,5 +70,6 @@ def make_optimizer(settings: TrainingSettings, steps: int) -> keras.optimizers.O
         decay if settings.schedule == "decay" else rate
     )
     optimizer.exclude_from_weight_decay(var_names=[TABLE])
-    optimizer.table_rate_ratio = settings.vector_learning_rate / rate
+    table_rate = settings.vector_learning_rate
+    optimizer.table_rate_ratio = (_USUAL_TABLE_RATE if table_rate is None else table_rate) / rate
     return optimizer

@@ -22,10 +22,12 @@ class TrainingSettings(Settings):
     ] = "adam"
     learning_rate: PositiveFloat | None = None
     """By default the usual one for the optimizer."""
-    vector_learning_rate: NonNegativeFloat = 0.001
+    vector_learning_rate: NonNegativeFloat | None = None
     """For trainable word vectors, whose rows are updated alone whatever the optimizer."""
     schedule: Literal["constant", "decay"] = "constant"
     """With `decay`, the rates warm up briefly and then fall to zero by the last epoch."""
+    adversarial: Annotated[float, Field(ge=0, le=2)] | None = None
+    """How far a text's word vectors are moved against the network. By default, for small data."""
     balance: Annotated[float, Field(ge=0, le=1)] = 0.5
     """Rare classes weigh more: 0 not at all, 1 until every class weighs the same."""
 

@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -94,3 +95,48 @@ def test_a_transformer_over_word_vectors_fails_its_run_and_not_the_file(tmp_path
     experiment = read_plan(write_files(tmp_path, written)).experiment
     with pytest.raises(IcodleError, match="needs an encoder"):
         make_task(experiment, load_dataset(experiment.data))
+
+
+def test_adversarial_training_learns_from_vectors_that_are_moved_uphill():
+    import keras
+
+    from icodle.models.words.adversarial import WordNetwork
+    from icodle.models.words.cnn import CnnSettings
+    from icodle.models.words.head import Head
+    from icodle.models.words.layers import Lookup
+    from icodle.training.fitting import loss
+
+    keras.utils.set_random_seed(0)
+    lookup = Lookup(np.random.default_rng(0).normal(0, 0.25, (6, 8)), trainable=True)
+    head = Head.new(CnnSettings(filters=4, dropout=0, spatial_dropout=0), 8, labels=2)
+    packed = keras.ops.array([[1.0, 0, 0, 1, 1, 0, 1]])
+
+    def loss_of(ids, adversarial):
+        network, ids = WordNetwork(lookup, head, adversarial), keras.ops.array([ids])
+        network.compile(loss=loss)
+        return float(network.compute_loss(ids, packed, network(ids)))
+
+    assert loss_of([3, 4], 0) < loss_of([3, 4], 0.1) < loss_of([3, 4], 0.3)
+    assert loss_of([3, 4, 0, 0], 0.3) == pytest.approx(loss_of([3, 4], 0.3))
+
+
+@pytest.mark.parametrize(
+    ("kind", "training", "examples", "expected"),
+    [
+        ("cnn", {}, 10_000, (0.15, 0.003)),
+        ("cnn", {}, 10_001, (None, None)),
+        ("lstm", {}, 10, (None, None)),
+        ("cnn", {"adversarial": 0}, 10, (0, None)),
+        ("cnn", {"vector_learning_rate": 0}, 10, (0.15, 0)),
+    ],
+)
+def test_by_default_only_a_cnn_on_small_data_is_trained_adversarially(
+    tmp_path, kind, training, examples, expected
+):
+    from icodle.models.words.adversarial import with_adversarial_defaults
+
+    experiment = read_plan(write_files(tmp_path, settings(kind, training=training))).experiment
+    task = make_task(experiment, load_dataset(experiment.data))
+    task = replace(task, train=replace(task.train, texts=[""] * examples))
+    chosen = with_adversarial_defaults(task)
+    assert (chosen.adversarial, chosen.vector_learning_rate) == expected

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import cast
 
-import keras
 import numpy as np
 from msgspec import structs
 
@@ -11,8 +10,9 @@ from icodle.data.dataset import Dataset
 from icodle.embeddings.table import WordTable
 from icodle.inference.manifest import Calibration
 from icodle.inference.model import Model
+from icodle.models.words.adversarial import WordNetwork, with_adversarial_defaults
 from icodle.models.words.head import Head
-from icodle.models.words.layers import Lookup
+from icodle.models.words.layers import Lookup, side_by_side
 from icodle.models.words.onnx_scorer import OnnxScorer
 from icodle.models.words.scorer import WordScorer
 from icodle.models.words.second_stage import SecondStage
@@ -35,6 +35,7 @@ def fit_words(task: Task) -> Fitted:
     fitting.start(task.seed)
     channels = 2 if task.embedding.trainable == "both" else 1
     head = Head.new(task.model, channels * table.matrix.shape[1], task.labels)
+    task = replace(task, training=with_adversarial_defaults(task))
     return Fitted(*_train(table, head, task), coverage)
 
 
@@ -94,9 +95,11 @@ def _train(
     lookups = [Lookup(table.matrix, trainable=bool(trainable))]
     if trainable == "both":
         lookups.append(Lookup(table.matrix))
-    ids = keras.Input((None,), dtype="int32")
-    vectors = keras.ops.concatenate([lookup(ids) for lookup in lookups], axis=-1)
-    network = keras.Model(ids, head.over_ids(ids, vectors))
+    network = WordNetwork(
+        lambda ids: side_by_side(lookups, [ids] * len(lookups)),
+        head,
+        task.training.adversarial or 0,
+    )
     known = task.dataset, table.vocabulary.rules, tuple(table.vocabulary.words)
     history = fitting.fit_task(
         network, lambda texts: _token_ids(*known, tuple(texts)), task, pretrained=pretrained

@@ -67,8 +67,10 @@ class Head:
         logits = output(features(inputs[0], inputs[1], settings, per_token))
         return cls(settings, keras.Model(inputs, logits))
 
-    def over_ids(self, ids: keras.KerasTensor, vectors: keras.KerasTensor) -> keras.KerasTensor:
-        return self.network([vectors, Mask()(ids)])
+    def over_ids(
+        self, ids: keras.KerasTensor, vectors: keras.KerasTensor, **options: bool
+    ) -> keras.KerasTensor:
+        return self.network([vectors, Mask()(ids)], **options)
 
     def over_vectors(self) -> keras.Model:
         """A network for vectors that were computed beforehand, and are all zero for padding."""
