@@ -1,6 +1,7 @@
 # Mostafa, El Bolock and Abdennadher (2021): three classes of journal sentences.
 # Our corpus, with its fixed parts, stands in for their 2,409 sentences split 80/20. MiniLM stands
-# in for their BERT and needs the extra `bert`. Their Flair row is left out.
+# in for their BERT and needs the extra `bert`. It downloads that, and GloVe (528 MB).
+# journaling-flair.yaml has their Flair row.
 #   icodle compare experiments/journaling.yaml
 #   icodle tune experiments/journaling.yaml
 data:

@@ -1,15 +1,18 @@
 """The `embedding:` section."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from icodle.data.tables import file_type
+from icodle.file_types import TABLES, WORKBOOKS
 from icodle.settings import Settings, Source
 
 
 class EmbeddingSettings(Settings):
     source: Source = "bundled"
-    """bundled, random, corpus, a published set, a vector file, hf:OWNER/NAME or hf:FOLDER."""
+    """bundled, random, corpus, a published set, word or sentence vectors in a file, or hf:NAME."""
     trainable: bool | Literal["both"] = True
     """`both` gives two channels, one frozen and one trained."""
     width: Annotated[int, Field(ge=2, le=2048)] | None = None
@@ -24,3 +27,8 @@ class EmbeddingSettings(Settings):
     @property
     def contextual(self) -> bool:
         return self.source.startswith("hf:") and not self.static
+
+    @property
+    def of_sentences(self) -> bool:
+        """Whether the source is a table of texts and their vectors."""
+        return file_type(Path(self.source)) in (*TABLES, *WORKBOOKS, ".json")

@@ -22,6 +22,7 @@ from icodle.inference.folder import model_folder, read_manifest
 from icodle.inference.manifest import Calibration, ColumnNames, FirstStage, Manifest, Thresholds
 from icodle.inference.model import FAST, Model
 from icodle.inference.reader import Reader, bundled_reader
+from icodle.models import linear
 from icodle.models.loading import load
 from icodle.scoring import RISK
 from icodle.training.calibration import calibrate, choose_thresholds
@@ -110,6 +111,11 @@ def make_task(experiment: Experiment, dataset: Dataset) -> Task:
     # Not in the schema: in a comparison's grid this fails one row, and the others still run.
     if experiment.model.fine_tunes_encoder and not experiment.embedding.contextual:
         raise IcodleError("A transformer needs an encoder. Set embedding.source to hf:OWNER/NAME.")
+    if experiment.reads_sentence_vectors and experiment.family is not linear.FAMILY:
+        raise IcodleError(
+            "A table of sentence vectors has none for words. Set model.type to "
+            f"{', '.join(linear.FAMILY.types)}, or give a file of word vectors."
+        )
     learns_risk = experiment.risk == "learn"
     weights = tuple(experiment.data.weights.items())
     train, dev = _examples(dataset, _unit(experiment, dataset), weights, learns_risk)
@@ -122,7 +128,8 @@ def make_task(experiment: Experiment, dataset: Dataset) -> Task:
 
 
 def _unit(experiment: Experiment, dataset: Dataset) -> str:
-    return experiment.data.unit or ("sentence" if dataset.labels.are_forms else "document")
+    by_sentence = dataset.labels.are_forms and not experiment.reads_sentence_vectors
+    return experiment.data.unit or ("sentence" if by_sentence else "document")
 
 
 @per_dataset

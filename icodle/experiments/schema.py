@@ -81,5 +81,9 @@ class Experiment(Settings):
         return family_for(self.model, self.embedding.contextual)
 
     @property
+    def reads_sentence_vectors(self) -> bool:
+        return self.embedding.of_sentences and self.model.reads_embedding
+
+    @property
     def search_folds(self) -> int | None:
         return self.search.folds or self.data.folds

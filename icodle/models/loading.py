@@ -48,7 +48,7 @@ def _stored(folder: str | os.PathLike[str] | None) -> Model:
         scorer: Scorer = scorer_class.load(path)
         has_own = f"{reader.FOLDER}/{reader.FILE}" in manifest.files
         reads = reader.Reader.load(path) if has_own else reader.bundled_reader()
-        labels = scorer.logits(["a"])[:, WHICH].shape[1]
+        labels = scorer.logits([""])[:, WHICH].shape[1]
     except (IcodleError, MemoryError, ModuleNotFoundError):
         raise
     except Exception as error:  # Each library has errors of its own for a file that is not its own.

@@ -45,7 +45,8 @@ def _train_all(
         for key, plan in zip(chain(*own), chain(*row.plans), strict=True):
             plans.setdefault(key, plan)
             names.setdefault(key, _run_name(row, plan))
-    firsts = {own[0][0] for own in keys}
+    # With sentence vectors, the speed and size would leave out the encoder that made them.
+    firsts = {own[0][0] for own in keys if not plans[own[0][0]].experiment.reads_sentence_vectors}
     results: dict[str, Outcome | Failure] = {}
     for key in plans:
         if (stored := store.get(key)) and (stored.cost or key not in firsts):

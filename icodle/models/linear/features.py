@@ -2,12 +2,17 @@
 
 import zlib
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 import msgspec
+import numpy as np
+from ruamel.yaml import YAML, YAMLError
 from sklearn.feature_extraction.text import CountVectorizer
 
+from icodle.embeddings.sentence_vectors import SentenceVectors, read_sentence_vectors
 from icodle.embeddings.table import WordTable
 from icodle.errors import IcodleError
 from icodle.imports import heavy_imports
@@ -106,3 +111,42 @@ class PooledEncoder:
             from icodle.embeddings.encoder import Encoder
 
         return cls(Encoder.load(folder), (folder / "pooling.txt").read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True, eq=False)
+class GivenVectors:
+    """A text can be recovered from its vector, so a model's folder never holds the table.
+
+    A loaded model reads the one that its experiment file names.
+    """
+
+    table: Callable[[], SentenceVectors]
+    width: int
+
+    def transform(self, texts: Sequence[str]) -> Any:
+        if not any(texts):  # As when the model is loaded, which must not need the table.
+            return np.zeros((len(texts), self.width), np.float32)
+        if (table := self.table()).width != self.width:
+            raise IcodleError(
+                f"{table.path}: its vectors have {table.width} numbers, but the model was trained "
+                f"on vectors of {self.width}."
+            )
+        return table.lookup(texts)
+
+    def save(self, folder: Path) -> None:
+        (folder / "width.txt").write_text(str(self.width), encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "GivenVectors":
+        width = int((folder / "width.txt").read_text(encoding="utf-8"))
+        return cls(cache(partial(_named_table, folder.resolve() / "experiment.yaml")), width)
+
+
+def _named_table(experiment: Path) -> SentenceVectors:
+    try:
+        source = Path(YAML(typ="safe", pure=True).load(experiment)["embedding"]["source"])
+    except (OSError, YAMLError, KeyError, TypeError):
+        raise IcodleError(
+            f"{experiment}: this model needs a table of vectors. Name it here as embedding.source."
+        ) from None
+    return read_sentence_vectors((experiment.parent / source.expanduser()).resolve())

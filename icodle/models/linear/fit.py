@@ -1,6 +1,7 @@
 """Fitting a scikit-learn model, with a grid search on dev data."""
 
 import warnings
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,16 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import StandardScaler
 
 from icodle import progress
+from icodle.embeddings.sentence_vectors import read_sentence_vectors
+from icodle.errors import IcodleError
 from icodle.imports import heavy_imports
-from icodle.models.linear.features import Features, PooledEncoder, PooledWords, TermCounts
+from icodle.models.linear.features import (
+    Features,
+    GivenVectors,
+    PooledEncoder,
+    PooledWords,
+    TermCounts,
+)
 from icodle.models.linear.scorer import BaselineScorer
 from icodle.scoring import ANY
 from icodle.training.calibration import calibrate
@@ -28,6 +37,8 @@ def make_features(task: Task) -> tuple[Features, float | None]:
     """The features, and the embedding's coverage if they use one."""
     if not task.model.reads_embedding:
         return TermCounts.fit(task.train.texts, task.train.writers, task.text, task.model), None
+    if task.embedding.of_sentences:
+        return _given_vectors(task), 1.0
     if task.embedding.contextual:
         with heavy_imports():
             from icodle.embeddings.encoder import open_encoder
@@ -35,6 +46,17 @@ def make_features(task: Task) -> tuple[Features, float | None]:
         return PooledEncoder(open_encoder(task.embedding.source), task.embedding.pooling), 1.0
     table, coverage = word_table(task)
     return PooledWords(table), coverage
+
+
+def _given_vectors(task: Task) -> GivenVectors:
+    table = read_sentence_vectors(Path(task.embedding.source))
+    rows = [row for part in task.dataset.parts.values() for row in part]
+    if missing := [row.id for row in rows if row.text not in table]:
+        raise IcodleError(
+            f"{table.path}: no vector for {len(missing):,} of the {len(rows):,} rows of train, dev "
+            f"and test. The first is {missing[0]}. Add each text to the table, as the data has it."
+        )
+    return GivenVectors(lambda: table, table.width)
 
 
 def fit_classifiers(task: Task, features: Features, coverage: float | None) -> Fitted:

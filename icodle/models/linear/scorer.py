@@ -8,12 +8,18 @@ from typing import Any, ClassVar
 import numpy as np
 
 from icodle.errors import IcodleError
-from icodle.models.linear.features import Features, PooledEncoder, PooledWords, TermCounts
+from icodle.models.linear.features import (
+    Features,
+    GivenVectors,
+    PooledEncoder,
+    PooledWords,
+    TermCounts,
+)
 from icodle.scoring import assume_familiar
 
 FILE = "classifiers.skops"
 FEATURES: dict[str, Any] = {
-    kind.__name__: kind for kind in (TermCounts, PooledWords, PooledEncoder)
+    kind.__name__: kind for kind in (TermCounts, PooledWords, PooledEncoder, GivenVectors)
 }
 _UNSEEN = -20.0
 _TRUSTED = ["sklearn.tree._tree.Tree"]
