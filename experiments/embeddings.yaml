@@ -1,16 +1,13 @@
-# Five embeddings, each under a linear model, a CNN and an LSTM.
-# It needs the benchmark in data/, two vector files in embeddings/, and the extra `bert`.
+# Three embeddings, each under a linear model, a CNN and an LSTM. It downloads nothing.
+# The bundled vectors have a head start here: they were trained on this corpus, among other data.
 #   icodle compare experiments/embeddings.yaml
 data:
-  train: ../data/benchmark/train.jsonl
-  dev: ../data/benchmark/dev.jsonl
-  test: ../data/benchmark/test.jsonl
+  train: corpus
+  limit: 4000   # About the size of a study's own data. Remove it to use every row.
 compare:
   embedding.source:
     - random
-    - corpus
-    - ../embeddings/glove.6B.50d.txt
-    - ../embeddings/explosion.300d.bin
-    - hf:sentence-transformers/all-MiniLM-L6-v2
+    - corpus    # word2vec, trained on the training rows
+    - bundled   # Add a published set, such as glove-wiki-gigaword-300, or a file of your own.
   model.type: [logistic, cnn, lstm]
-  seed: [1]    # List more to average over them; each adds about 20 minutes on two cores.
+  seed: [1]     # List more to average over them.

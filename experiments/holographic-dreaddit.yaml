@@ -1,5 +1,7 @@
 # The comparison of holographic.yaml on Dreaddit, whose passages show stress or none.
-# It needs dreaddit.csv in data/screening/, and the extra `bert`.
+# It downloads e5-small-v2, and needs the extra `bert` and data/screening/dreaddit.csv. To make that, save
+# dreaddit-train.csv from https://www.cs.columbia.edu/~eturcan/data/dreaddit.zip in data/sources/.
+#   python benchmarks/rebuild.py dreaddit
 #   icodle compare experiments/holographic-dreaddit.yaml
 data:
   train: ../data/screening/dreaddit.csv

@@ -1,5 +1,8 @@
 # Holographic features for depression in posts, and what each part of the method adds.
-# It needs komati.xlsx in data/screening/, and the extra `bert`.
+# It downloads e5-small-v2, and needs the extra `bert` and data/screening/komati.xlsx. To make that, save
+# Suicide_Detection.csv from https://www.kaggle.com/datasets/nikhileswarkomati/suicide-watch in data/sources/.
+#   pip install xlsxwriter
+#   python benchmarks/rebuild.py komati
 #   icodle train experiments/holographic.yaml
 #   icodle compare experiments/holographic.yaml
 data:

@@ -1,9 +1,9 @@
-# The LSTM with default settings, on the benchmark (docs/results.md describes its files).
+# The LSTM with default settings, on our corpus and the bundled word vectors. It downloads nothing.
+#   icodle train experiments/lstm.yaml
+# For your own data, add: --set data.train=FILE --set embedding.source=glove-wiki-gigaword-300
 data:
-  train: ../data/benchmark/train.jsonl
-  dev: ../data/benchmark/dev.jsonl
-  test: ../data/benchmark/test.jsonl
+  train: corpus
 embedding:
-  source: ../embeddings/explosion.300d.bin
+  source: bundled
 model:
   type: lstm

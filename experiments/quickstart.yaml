@@ -1,8 +1,11 @@
-# Fine-tunes the bundled CNN on a sample of our corpus. It downloads nothing.
-# To adapt it to your own writers, put your table in data.train and remove data.limit.
-start_from: bundled
+# A CNN over word2vec vectors, on our corpus. `make quickstart` runs it, and first trains the vectors:
+#   icodle embeddings train icodle/data/corpus/train.jsonl --out embeddings/quickstart.bin
+# To make it your own, put your table in data.train, and any word2vec or GloVe file in embedding.source.
 data:
   train: corpus
-  limit: 2000
+embedding:
+  source: ../embeddings/quickstart.bin
+model:
+  type: cnn
 training:
   epochs: 3

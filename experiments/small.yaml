@@ -1,4 +1,8 @@
 # A student of the bundled model that gives up some quality for speed.
+# It needs data/writing/, which `python benchmarks/rebuild.py writing` makes from its makers' files.
+# That command says where to get each. data/unlabelled/sentences.txt.gz may be any sentences that
+# people wrote, one a line; ours had 128,000 from the sets on the bundled model's card.
+#   icodle train experiments/small.yaml
 name: small
 risk: learn
 quantize: true

@@ -1,15 +1,18 @@
 # The search of Mostafa, El Bolock and Abdennadher (2021), on our corpus: their three classes,
 # and about as many training sentences as they had. It uses GloVe's 50 dimensions where they used
-# 100 and 300. With no such file, add: --set embedding.source=glove-wiki-gigaword-50
+# 100 and 300. That is a 69 MB download.
+#   icodle tune experiments/tune-cnn.yaml
 data:
   train: corpus
   keep: [none, overgeneralization, should_statements]
   limit: 2000
 embedding:
-  source: ../embeddings/glove.6B.50d.txt
+  source: glove-wiki-gigaword-50
 model:
   type: cnn
   filter_widths: [3, 4, 5]
+training:
+  adversarial: 0   # As in the paper.
 tune:
   training.epochs: [5, 10, 15]
   training.batch_size: [35, 25, 10]

@@ -33,8 +33,7 @@ def read_source(source: str, columns: Columns) -> list[Row]:
     if erisk.person_files(path):
         return read_erisk(path)
     if not path.is_file() and not is_pipe(path):
-        nearby = [p.name for p in islice(path.parent.glob("*.*"), 20)] if path.suffix else []
-        raise IcodleError(f"{source}: no such data file. {suggest(path.name, [*nearby, *NAMED])}")
+        raise IcodleError(no_such_file(source, NAMED))
     first = _first_line(path)
     if columns.unit == "person":
         rows = read_people(path, columns)
@@ -47,6 +46,13 @@ def read_source(source: str, columns: Columns) -> list[Row]:
     if not rows:
         raise IcodleError(f"{path}: there are no rows with text in this file.")
     return [replace(row, source=path.name) for row in rows]
+
+
+def no_such_file(source: str, names: Iterable[str] = ()) -> str:
+    path = Path(source)
+    nearby = [p.name for p in islice(path.parent.glob("*.*"), 20)] if path.suffix else []
+    hint = suggest(path.name, known) if (known := [*nearby, *names]) else ""
+    return f"{source}: no such data file. {hint}".strip()
 
 
 def _first_line(path: Path) -> str:

@@ -97,7 +97,16 @@ def abstention_caveat(measures: Mapping[str, Any], part: str) -> str:
 
 def data_caveats(dataset: Dataset) -> list[str]:
     """Without the rows' ids, which may name people."""
-    return [f"{leak.summary}, so scores on {leak.part} may be too high." for leak in dataset.leaks]
+    leaks = [f"{leak.summary}, so scores on {leak.part} may be too high." for leak in dataset.leaks]
+    return leaks + corpus_caveats(dataset)
+
+
+def corpus_caveats(dataset: Dataset) -> list[str]:
+    caveat = (
+        "Test rows come from icodle's corpus, which a language model wrote and labelled. Scores "
+        "on it are no measure of accuracy on people's writing, where they are usually lower."
+    )
+    return [caveat] if any(row.source == "corpus" for row in dataset.test) else []
 
 
 def how_measured(evaluation: Evaluation) -> str:

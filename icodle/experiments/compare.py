@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from icodle.errors import IcodleError
 from icodle.evaluation.destination import REPORT, check_folder, destination
 from icodle.experiments.comparison.combinations import combinations
+from icodle.experiments.inputs import explain_missing
 from icodle.experiments.plan import Plan
 from icodle.experiments.unused import note_unused
 from icodle.progress import note, working
@@ -31,6 +32,7 @@ def compare(
     output = destination(out, "compare", name, [plan.folder / name])
     folder = output.folder
     rows = combinations(plan)
+    explain_missing([row.first for row in rows if not row.reference])
     note_unused([row.first for row in rows if not row.reference])
     check_folder(output, FILES, quotes_text=show_text)
 

@@ -1,8 +1,10 @@
 """The files and named data that an experiment reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from icodle.data.sources import no_such_file
+from icodle.errors import IcodleError
 from icodle.experiments.plan import Plan
 from icodle.experiments.schema import Experiment
 from icodle.files import visible_files
@@ -46,6 +48,26 @@ def stored_at(source: str) -> Path | None:
     if not path.is_absolute():
         return None
     return path if path.exists() else next((each for each in path.parents if each.is_file()), None)
+
+
+def explain_missing(plans: Sequence[Plan]) -> None:
+    """Stop for a file that every run lacks, with the comment that may say where it comes from.
+
+    Where the experiment has none, the file's own reader says all that there is to say.
+    """
+    if not plans[0].comment:
+        return
+    each = [list(_missing(plan.experiment)) for plan in plans]
+    for source in each[0]:
+        if all(source in others for others in each):
+            comment = f"{plans[0].place} says:\n{plans[0].comment}"
+            raise IcodleError(f"{no_such_file(source)}\n{comment}")
+
+
+def _missing(experiment: Experiment) -> Iterator[str]:
+    unread = () if experiment.model.reads_embedding else ("embedding.",)
+    sources = each_source(experiment, without=unread)
+    return (source for source in sources if Path(source).is_absolute() and not stored_at(source))
 
 
 def files_in(path: Path) -> dict[str, Path]:

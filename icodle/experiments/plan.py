@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, get_args
 
@@ -17,7 +18,7 @@ from icodle.errors import IcodleError, suggest
 from icodle.experiments.inheritance import ADJUSTABLE, UNUSED_EMBEDDING, inherited
 from icodle.experiments.parsing import parse
 from icodle.experiments.schema import Experiment
-from icodle.file_types import PARQUET, WORKBOOKS
+from icodle.file_types import TABLES, WORKBOOKS
 from icodle.models.registry import DEFAULT_TYPE, model_types
 from icodle.settings import Source, split_source
 
@@ -25,7 +26,6 @@ MODEL_TYPES = model_types()
 MAX_BYTES = 1_000_000
 TEACHER = "distillation.teacher"
 TEACHER_KEYS = ("model", "embedding", "text", "training", "seed", "start_from")
-_TABLES = (*WORKBOOKS, *PARQUET, ".csv", ".tsv", ".jsonl")
 _SOURCE: TypeAdapter[str] = TypeAdapter(Source)
 # The sections that defaults are written into, which would hide a value of the wrong kind.
 _EXAMPLES = {
@@ -52,6 +52,8 @@ class Plan:
     """Whether the model's type is varied, so that each type takes the settings that it has."""
     prefix: str = ""
     """Where in the file these settings stand, if not at the top."""
+    comment: str = ""
+    """The lines of comment that open the file."""
 
     def vary(self, changes: Mapping[str, Any]) -> "Plan":
         """With new values for dotted keys, such as `model.filters`."""
@@ -216,7 +218,7 @@ def read_plan(path: str | os.PathLike[str], changes: Changes = ()) -> Plan:
     path = Path(path)
     if not path.is_file():
         raise IcodleError(f"{path}: no such experiment file.")
-    if path.suffix.lower() in _TABLES:
+    if path.suffix.lower() in (*TABLES, *WORKBOOKS):
         raise IcodleError(
             f"{path}: this is data, not an experiment. Give a .yaml file that holds the line: "
             f"data: {{train: {path.name}}}"
@@ -229,7 +231,9 @@ def read_plan(path: str | os.PathLike[str], changes: Changes = ()) -> Plan:
     if not isinstance(written, dict):
         raise IcodleError(f"{path}: expected YAML settings, as in data: {{train: thoughts.csv}}.")
     written = {"name": path.stem.lstrip(".")} | written
-    return checked_plan(Plan(written, path.parent.resolve(), str(path), lines), changes)
+    comment = "\n".join(takewhile(lambda line: line.startswith("#"), text.splitlines()))
+    plan = Plan(written, path.parent.resolve(), str(path), lines, comment=comment)
+    return checked_plan(plan, changes)
 
 
 def checked_plan(plan: Plan, changes: Changes = ()) -> Plan:

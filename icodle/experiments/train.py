@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from icodle.errors import IcodleError
+from icodle.experiments.inputs import explain_missing
 from icodle.experiments.plan import Plan, read_plan, write_experiment
 from icodle.experiments.unused import note_unused
 from icodle.files import STAGING, write_json
@@ -28,11 +29,13 @@ def train_plan(
     plan: Plan, out: str | os.PathLike[str] | None = None, *, overwrite: bool = False
 ) -> "Model":
     """Train, write the model folder (`saved_models/NAME` by default), and return the model."""
+    explain_missing([plan])
     note_unused([plan])
     settings = plan.experiment
     folder = Path(out or Path("saved_models", settings.name))
     check_destination(folder, overwrite)
 
+    from icodle.evaluation.summaries import corpus_caveats
     from icodle.experiments.run import run
     from icodle.models.loading import load
 
@@ -42,6 +45,8 @@ def train_plan(
         note("The last epoch was the best, so a higher training.epochs may do better.")
     note(f"Writing {folder}.")
     write_folder(result, folder, overwrite=overwrite)
+    for caveat in corpus_caveats(result.dataset):
+        note(caveat)
     return load(folder)
 
 

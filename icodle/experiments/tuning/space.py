@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from icodle.experiments.inputs import explain_missing
 from icodle.experiments.plan import Plan
 from icodle.experiments.search_settings import Range
 from icodle.experiments.unused import note_unused
@@ -30,6 +31,7 @@ def read_space(plan: Plan) -> Space:
         for value in values_of(each)
     ]
     _ = [each.experiment for each in plans]
+    explain_missing(plans or [plan])
     note_unused(plans or [plan])
     if experiment.search.method == "hyperband":
         if "training.epochs" in space:
