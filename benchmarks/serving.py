@@ -12,13 +12,13 @@ import argparse
 import itertools
 import json
 import logging
-import statistics
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
+import numpy as np
 import psutil
 from processes import ICODLE, listening, rounded
 from score import read
@@ -34,7 +34,6 @@ urlpatterns = []
 
 
 def serve_plain(texts: list[str]) -> None:
-    import numpy as np
     import waitress
     from django.conf import settings
     from django.core.wsgi import get_wsgi_application
@@ -83,11 +82,11 @@ def client(address: str, bodies: list[dict], until: float) -> list[float | None]
 
 def latencies(times: list[float | None]) -> dict[str, object]:
     served = [each for each in times if each is not None]
-    percentiles = statistics.quantiles(served * 2, n=100, method="inclusive")
+    median, worst = np.percentile(served, [50, 99])
     return {
         "failed": len(times) - len(served),
-        "median, ms": rounded(1000 * percentiles[49]),
-        "99th percentile, ms": rounded(1000 * percentiles[98]),
+        "median, ms": rounded(1000 * median),
+        "99th percentile, ms": rounded(1000 * worst),
     }
 
 
