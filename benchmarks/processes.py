@@ -3,16 +3,20 @@
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from tempfile import NamedTemporaryFile
+from urllib.parse import urlsplit
+
+import psutil
 
 from icodle.reports.tables import NumberText
 
 ICODLE = (sys.executable, "-m", "icodle")
 HERE = Path(__file__).resolve().parent
-TIMED_OUT = 124
 
 
 @dataclass(frozen=True)
@@ -29,13 +33,12 @@ def measure(
     *command: object,
     given: str | None = None,
     folder: Path = HERE,
-    limit: float = 0,
     allowed: tuple[int, ...] = (),
 ) -> Usage:
     """Output is kept only where input is `given`. A status that is not `allowed` ends the run."""
     # Our own child would inherit this process's peak memory, so a small one stands between.
     with NamedTemporaryFile("r") as report:
-        wrappers = ["time", "-qf%M", "-o", report.name, "timeout", "--foreground", limit]
+        wrappers = ["time", "-qf%M", "-o", report.name]
         began = time.perf_counter()
         done = subprocess.run(
             [*map(str, [*wrappers, *command])],
@@ -50,6 +53,18 @@ def measure(
             sys.exit(f"{done.stderr[-3_000:]}\nThis failed: {' '.join(map(str, command))[:300]}")
         megabytes = round(int(report.read()) * 1024 / 1e6)
     return Usage(seconds, megabytes, done.returncode, done.stdout or "", done.stderr)
+
+
+@contextmanager
+def listening(*command: object) -> Iterator[tuple[str, psutil.Process]]:
+    """A server that prints its URL first: its address, and its process."""
+    with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            if not (url := server.stdout.readline().strip()):
+                sys.exit(f"This did not start: {' '.join(map(str, command))}")
+            yield urlsplit(url).netloc, psutil.Process(server.pid)
+        finally:
+            server.terminate()
 
 
 def typical(runs: list[Usage]) -> Usage:

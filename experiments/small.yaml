@@ -1,11 +1,18 @@
 # A student of the bundled model that gives up some quality for speed.
+# It needs data/writing/, which `python benchmarks/rebuild.py writing` makes from its makers' files.
+# That command says where to get each. data/unlabelled/sentences.txt.gz may be any sentences that
+# people wrote, one a line; ours had 128,000 from the sets on the bundled model's card.
+#   icodle train experiments/small.yaml
 name: small
 risk: learn
 quantize: true
 data:
-  train: [corpus, ../data/benchmark/train.jsonl]
-  dev: [corpus, ../data/benchmark/dev.jsonl]
-  test: [corpus, ../data/benchmark/test.jsonl]
+  train: [corpus, ../data/writing/train.jsonl, ../data/writing/selected.jsonl]
+  dev: ../data/writing/dev.jsonl
+  test: ../data/writing/test.jsonl
+  weights: {corpus: 0.3}
+text:
+  public: true
 embedding:
   width: 32
 model:
@@ -25,4 +32,6 @@ training:
 distillation:
   teacher: bundled
   unlabelled: ../data/unlabelled/sentences.txt.gz
-  augmented: 500000
+  augmented: 50000
+# Chosen on dev. Left to itself, so small a network would give a third of harmless entries the notice.
+thresholds: {risk: 0.5}

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
@@ -21,6 +22,8 @@ from icodle.cli import (
     tune,
 )
 from icodle.errors import IcodleError
+from icodle.imports import naming_missing_packages
+from icodle.version import __version__
 
 app = typer.Typer(
     help="Find cognitive distortions in text, and train classifiers for those or any labels.",
@@ -42,12 +45,27 @@ app.add_typer(data.app, name="data")
 app.add_typer(embeddings.app, name="embeddings")
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"icodle {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None: ...
+
+
 def main() -> None:
     # Being told to stop unwinds like Ctrl-C, so that half-written folders are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        app(prog_name="icodle")
+        with naming_missing_packages():
+            app(prog_name="icodle")
     except IcodleError as error:
         _stop(str(error), 2)
     except OSError as error:

@@ -1,18 +1,19 @@
 """Labelled rows, from any table."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from icodle.data.columns import GROUP_COLUMNS, LABEL_COLUMNS
 from icodle.data.documents import cited_id, read_texts
 from icodle.data.sentence_labels import labelled_sentences
-from icodle.data.settings import Columns
 from icodle.data.tables import (
     SPREADSHEET_ERRORS,
     Record,
@@ -24,6 +25,9 @@ from icodle.data.tables import (
 from icodle.errors import IcodleError, suggest
 from icodle.forms import find_form
 from icodle.text.privacy import Writer
+
+if TYPE_CHECKING:  # The journal page reads the corpus, and the inference install has no pydantic.
+    from icodle.data.settings import Columns
 
 PARTS = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -53,6 +57,10 @@ class Row:
     """The probability that its labels apply."""
     group_is_entry: bool = field(default=False, repr=False)
     """Its group is then no person, and only keeps an entry's sentences together."""
+    ratings: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
+    """The labels that each rater chose, where each has a column."""
+    raters: int = field(default=0, repr=False)
+    """How many people gave the votes, where the source says so."""
 
     @property
     def place(self) -> str:
@@ -98,6 +106,8 @@ def _row(path: Path, record: Record, text: str, columns: Columns) -> Row:
         part=_part(cells),
         source=path.name,
         number=record.number,
+        ratings=_ratings(cells, columns),
+        raters=int(raters) if (raters := _flag_text(cells.get("raters"))).isdecimal() else 0,
     )
 
 
@@ -149,7 +159,7 @@ def _parse(cell: Any) -> Any:
     return cell
 
 
-def _names(cell: Any) -> list[str]:
+def label_names(cell: Any) -> list[str]:
     cell = _parse(cell)
     if isinstance(cell, dict) and set(map(_flag_text, cell.values())) <= _YES | _NO:
         cell = [name for name, mark in cell.items() if _flag_text(mark) in _YES]
@@ -183,7 +193,7 @@ def _labels(cells: dict[str, Any], columns: Columns) -> tuple[str, ...] | None:
         raise ValueError(f'the column "{odd[0]}" takes 1 or 0, not "{marks[odd[0]][:30]}".')
     if marks and not odd and (len(keys) > 1 or one_for_each_form):
         return tuple(key for key, mark in marks.items() if mark in _YES)
-    return tuple(name for key in keys for name in _names(cells[key])) or None
+    return tuple(name for key in keys for name in label_names(cells[key])) or None
 
 
 def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
@@ -193,13 +203,22 @@ def _votes(cells: dict[str, Any], columns: Columns) -> dict[str, float]:
         if not columns.votes and _flag_text(cell).lstrip("-").isdigit():
             continue  # A forum's count of up-votes.
         if not isinstance(cell, dict):
-            votes.update(_names(cell))
+            votes.update(label_names(cell))
             continue
         for name, number in cell.items():
             if not re.fullmatch(r"\d+(\.\d+)?", str(number or 0)):
                 raise ValueError(f'the votes for "{name}" must be a number, 0 or more.')
             votes[name] += float(number or 0)
     return dict(+votes)
+
+
+def _ratings(cells: dict[str, Any], columns: Columns) -> tuple[tuple[str, ...], ...]:
+    if len(columns.votes) < 2:
+        return ()
+    each = [cells[column_key(name)] for name in columns.votes]
+    if any(isinstance(_parse(cell), dict) for cell in each):
+        return ()
+    return tuple(tuple(names) for cell in each if (names := label_names(cell)))
 
 
 def _span(cells: dict[str, Any], text: str) -> tuple[int, int] | None:

@@ -10,9 +10,10 @@ from icodle.data import corpus, erisk, patternreframe, templates
 from icodle.data.people import read_erisk, read_people
 from icodle.data.rows import Row, read_rows
 from icodle.data.settings import Columns
-from icodle.data.tables import PARQUET, WORKBOOKS, file_type, read_lines
+from icodle.data.tables import file_type, read_lines
 from icodle.decoding import is_pipe, open_text
 from icodle.errors import IcodleError, suggest
+from icodle.file_types import PARQUET, WORKBOOKS
 
 NAMED: dict[str, Callable[[], Iterable[Row]]] = {
     "corpus": corpus.rows,
@@ -32,8 +33,7 @@ def read_source(source: str, columns: Columns) -> list[Row]:
     if erisk.person_files(path):
         return read_erisk(path)
     if not path.is_file() and not is_pipe(path):
-        nearby = [p.name for p in islice(path.parent.glob("*.*"), 20)] if path.suffix else []
-        raise IcodleError(f"{source}: no such data file. {suggest(path.name, [*nearby, *NAMED])}")
+        raise IcodleError(no_such_file(source, NAMED))
     first = _first_line(path)
     if columns.unit == "person":
         rows = read_people(path, columns)
@@ -46,6 +46,13 @@ def read_source(source: str, columns: Columns) -> list[Row]:
     if not rows:
         raise IcodleError(f"{path}: there are no rows with text in this file.")
     return [replace(row, source=path.name) for row in rows]
+
+
+def no_such_file(source: str, names: Iterable[str] = ()) -> str:
+    path = Path(source)
+    nearby = [p.name for p in islice(path.parent.glob("*.*"), 20)] if path.suffix else []
+    hint = suggest(path.name, known) if (known := [*nearby, *names]) else ""
+    return f"{source}: no such data file. {hint}".strip()
 
 
 def _first_line(path: Path) -> str:

@@ -6,18 +6,19 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from ruamel.yaml import YAML
 
-from icodle.data.tables import PARQUET, WORKBOOKS
 from icodle.decoding import open_text
 from icodle.errors import IcodleError, suggest
 from icodle.experiments.inheritance import ADJUSTABLE, UNUSED_EMBEDDING, inherited
 from icodle.experiments.parsing import parse
 from icodle.experiments.schema import Experiment
+from icodle.file_types import TABLES, WORKBOOKS
 from icodle.models.registry import DEFAULT_TYPE, model_types
 from icodle.settings import Source, split_source
 
@@ -25,7 +26,6 @@ MODEL_TYPES = model_types()
 MAX_BYTES = 1_000_000
 TEACHER = "distillation.teacher"
 TEACHER_KEYS = ("model", "embedding", "text", "training", "seed", "start_from")
-_TABLES = (*WORKBOOKS, *PARQUET, ".csv", ".tsv", ".jsonl")
 _SOURCE: TypeAdapter[str] = TypeAdapter(Source)
 # The sections that defaults are written into, which would hide a value of the wrong kind.
 _EXAMPLES = {
@@ -35,6 +35,8 @@ _EXAMPLES = {
     "model": f"type: {DEFAULT_TYPE}",
     "training": "epochs: 5",
 }
+Changes = Iterable[str] | Mapping[str, Any]
+"""`KEY=VALUE` assignments, or values by their dotted keys."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Plan:
     """Whether the model's type is varied, so that each type takes the settings that it has."""
     prefix: str = ""
     """Where in the file these settings stand, if not at the top."""
+    comment: str = ""
+    """The lines of comment that open the file."""
 
     def vary(self, changes: Mapping[str, Any]) -> "Plan":
         """With new values for dotted keys, such as `model.filters`."""
@@ -188,7 +192,7 @@ def teacher_plan(student: Experiment) -> Plan:
 
 def _names(key: str) -> list[str]:
     """The keys under these sections have dots of their own."""
-    for section in ("data.weights.", "compare.", "tune."):
+    for section in ("data.weights.", "data.rename.", "compare.", "tune."):
         if key.startswith(section):
             return key.split(".", section.count("."))
     return key.split(".")
@@ -209,12 +213,12 @@ def _nearest_key(name: str, section: type[BaseModel]) -> str:
     return suggest(name, section.model_fields)
 
 
-def read_plan(path: str | os.PathLike[str], assignments: Iterable[str] = ()) -> Plan:
-    """An experiment file, with `KEY=VALUE` assignments applied and checked."""
+def read_plan(path: str | os.PathLike[str], changes: Changes = ()) -> Plan:
+    """An experiment file, changed and checked."""
     path = Path(path)
     if not path.is_file():
         raise IcodleError(f"{path}: no such experiment file.")
-    if path.suffix.lower() in _TABLES:
+    if path.suffix.lower() in (*TABLES, *WORKBOOKS):
         raise IcodleError(
             f"{path}: this is data, not an experiment. Give a .yaml file that holds the line: "
             f"data: {{train: {path.name}}}"
@@ -227,8 +231,15 @@ def read_plan(path: str | os.PathLike[str], assignments: Iterable[str] = ()) -> 
     if not isinstance(written, dict):
         raise IcodleError(f"{path}: expected YAML settings, as in data: {{train: thoughts.csv}}.")
     written = {"name": path.stem.lstrip(".")} | written
-    plan = Plan(written, path.parent.resolve(), str(path), lines)
-    plan = plan.vary(dict(_assignment(each, plan.folder) for each in assignments))
+    comment = "\n".join(takewhile(lambda line: line.startswith("#"), text.splitlines()))
+    plan = Plan(written, path.parent.resolve(), str(path), lines, comment=comment)
+    return checked_plan(plan, changes)
+
+
+def checked_plan(plan: Plan, changes: Changes = ()) -> Plan:
+    if not isinstance(changes, Mapping):
+        changes = dict(_assignment(each, plan.folder) for each in changes)
+    plan = plan.vary(changes)
     varied = [block for name in ("compare", "tune") if isinstance(block := plan.value(name), dict)]
     plan = replace(
         plan, mixed_types=any({"model", "model.type"} & block.keys() for block in varied)

@@ -8,7 +8,7 @@ import msgspec
 
 from icodle.errors import IcodleError
 from icodle.files import BUNDLED
-from icodle.imports import resolve
+from icodle.imports import naming_missing_packages, resolve
 from icodle.inference import reader
 from icodle.inference.folder import check_files, damaged, read_manifest
 from icodle.inference.manifest import FILE, Manifest
@@ -17,10 +17,22 @@ from icodle.models.registry import Family, family_of
 from icodle.scoring import WHICH, Scorer
 
 
-def load(folder: str | os.PathLike[str] | None = None) -> Model:
-    """The model in a folder that `train` wrote, or `bundled`, or its first stage, `fast`."""
-    if folder == FAST:
-        return load().first_stage()
+def load(
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    flag_threshold: float | None = None,
+    risk_threshold: float | None = None,
+) -> Model:
+    """The model in a folder that `train` wrote, or `bundled`, or its first stage, `fast`.
+
+    The thresholds replace the stored ones. Lower ones mark more sentences, and more risk.
+    """
+    model = _stored(None).first_stage() if folder == FAST else _stored(folder)
+    return model.with_thresholds(flag=flag_threshold, risk=risk_threshold)
+
+
+@naming_missing_packages()
+def _stored(folder: str | os.PathLike[str] | None) -> Model:
     path = BUNDLED if folder in (None, "bundled") else Path(folder or "").expanduser().absolute()
     manifest = read_manifest(path)
     family = stored_family(path, manifest)
@@ -36,8 +48,8 @@ def load(folder: str | os.PathLike[str] | None = None) -> Model:
         scorer: Scorer = scorer_class.load(path)
         has_own = f"{reader.FOLDER}/{reader.FILE}" in manifest.files
         reads = reader.Reader.load(path) if has_own else reader.bundled_reader()
-        labels = scorer.logits(["a"])[:, WHICH].shape[1]
-    except (IcodleError, MemoryError):
+        labels = scorer.logits([""])[:, WHICH].shape[1]
+    except (IcodleError, MemoryError, ModuleNotFoundError):
         raise
     except Exception as error:  # Each library has errors of its own for a file that is not its own.
         problem = repr(error)[:200]

@@ -6,6 +6,7 @@ As with the token rules, the patterns keep to the syntax that RE2 and `re` share
 import re
 import unicodedata
 from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,7 +40,8 @@ _ASCII_FOLDS = dict.fromkeys([*range(1, 10), *range(14, 32), 127], " ") | {11: "
 _SPACES = "\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
 _STYLED = "\u0262-\u02e3\u1d00-\u1dbb\u2071\u207f\u2102-\u2149\u24b6-\u24e9\ua730-\ua7af"
 _STYLED += "\uff01-\uff5e\U0001d400-\U0001d7ff\U0001f130-\U0001f189"
-_FOLDED = re.compile(f"[\x85\u2028\u2029{_SPACES}{_STYLED}]+")
+_FOLDABLE = f"[\x85\u2028\u2029{_SPACES}{_STYLED}]"
+_FOLDED = re.compile(f"{_FOLDABLE}{_FOLDABLE}*")  # With a plain +, the search takes twice as long.
 _ASCII_TABLE = "".join(_ASCII_FOLDS.get(code, chr(code)) for code in range(256)).encode("latin-1")
 _COMPILED = [(re.compile(pattern, re.ASCII), new) for pattern, new in REPLACEMENTS]
 _NAMED_LETTER = re.compile(r"(?:LETTER SMALL CAPITAL|NEGATIVE .* LETTER) ([A-Z])$")
@@ -69,19 +71,31 @@ def folded_codes() -> np.ndarray:
     return np.frombuffer(every.encode("utf-32-le", "surrogatepass"), np.int32)
 
 
-def clean(text: str) -> tuple[str, np.ndarray | None]:
-    """The clean text, and (characters, 2): where each of its characters starts and ends in `text`.
+class Edits(NamedTuple):
+    """What one of the replacements did to a text, in code points."""
 
-    That is None if nothing moved.
-    """
-    text, places = fold(text), None
+    starts: Any
+    ends: Any
+    """Of its matches."""
+    new_size: int
+
+
+def clean(text: str) -> tuple[str, list[Edits]]:
+    """The clean text, and the edits that made it."""
+    text, edits = fold(text), []
     for pattern, new in _COMPILED:
         if spans := [match.span() for match in pattern.finditer(text)]:
-            if places is None:
-                places = np.arange(len(text))[:, None] + [0, 1]
-            kept = np.ones(len(text), bool)
-            for start, end in spans:
-                places[start, 1] = places[end - 1, 1]
-                kept[start + len(new) : end] = False
-            text, places = pattern.sub(new, text), places[kept]
-    return text, places
+            starts, ends = np.array(spans).T
+            edits.append(Edits(starts, ends, len(new)))
+            text = pattern.sub(new, text)
+    return text, edits
+
+
+def before_edits(xp: Any, edits: list[Edits], starts: Any, ends: Any) -> tuple[Any, Any]:
+    """Where spans of the clean text lay in the original. A tag at either edge is left out."""
+    for each in reversed(edits):
+        removed = xp.cumsum(each.ends - each.starts - each.new_size)
+        new_ends, shifts = each.ends - removed, xp.concatenate([np.zeros(1, np.int64), removed])
+        starts = starts + xp.take(shifts, xp.searchsorted(new_ends, starts + 1))
+        ends = ends + xp.take(shifts, xp.searchsorted(new_ends - each.new_size, ends))
+    return starts, ends

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from icodle.text.chunks import continues
-from icodle.text.cleaning import PARAGRAPH
+from icodle.text.chunks import continues, joint
+from icodle.text.cleaning import PARAGRAPH, Edits, before_edits
 
 MAX_WORDS = 64
 """A sentence model learns from a row of up to this many words whole."""
@@ -27,6 +27,8 @@ _STOP_HINT = 1.0
 """For a stop before a space: to run past an end that the writer has shown is the worse fault."""
 _LINE_HINTS = np.array([5, -1.5], np.float32)
 """For a line break that no stop follows, and for one that may only wrap a sentence."""
+_BEFORE_TEXT = np.array([-10_000], np.float32)
+"""The logit before the first token, as the padding gives it before any later text."""
 _CASE_OF = np.array([bytes([b]).islower() + 2 * bytes([b]).isupper() for b in range(256)])
 _IS_STOP = np.array([byte in b".!?" for byte in range(256)])
 
@@ -85,7 +87,7 @@ def describe(xp: Any, data: Any, starts: Any, ends: Any, counts: Any) -> Chunks:
 def find_sentences(xp: Any, chunks: Chunks, end_logits: Any, threshold: float) -> Sentences:
     """`end_logits` has, for each token, whether a sentence ends with it."""
     token_ends = xp.cumsum(chunks.counts)
-    logits = xp.take(end_logits, xp.maximum(token_ends - 1, 0)) + chunks.hints
+    logits = xp.take(xp.concatenate([_BEFORE_TEXT, end_logits]), token_ends) + chunks.hints
     rival = xp.maximum(_next(xp, logits), xp.concatenate([logits[:1], logits[:-1]]))
     likely = (logits >= threshold) & (logits >= xp.minimum(rival, _SURE))
     # The chunk that closes a text belongs to its last sentence, so that no text has none.
@@ -109,9 +111,20 @@ def find_sentences(xp: Any, chunks: Chunks, end_logits: Any, threshold: float) -
     )
 
 
-def code_points(xp: Any, data: Any, offsets: Any) -> Any:
-    """Offsets into UTF-8, in characters."""
-    return offsets - xp.searchsorted(xp.flatnonzero(continues(data)), offsets)
+def own_spans(
+    xp: Any, found: Sentences, data: Any, edits: list[Edits], sizes: Any
+) -> tuple[Any, Any]:
+    """Where each sentence starts and ends in its own text, in code points. An empty one has 0, 0.
+
+    `data` is the clean UTF-8 that the edits made of texts of these sizes.
+    """
+    later_bytes = xp.flatnonzero(continues(data))
+    spans = (each - xp.searchsorted(later_bytes, each) for each in (found.starts, found.ends))
+    starts, ends = before_edits(xp, edits, *spans)
+    sizes = sizes + len(joint(GAP))
+    firsts = xp.repeat(xp.cumsum(sizes) - sizes + 1, found.counts)
+    has_words = xp.integers(found.ends > found.starts)
+    return (starts - firsts) * has_words, (ends - firsts) * has_words
 
 
 def _next(xp: Any, values: Any) -> Any:

@@ -7,6 +7,7 @@ import json
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from typer.testing import CliRunner
 import icodle
 from icodle.cli import app
 from icodle.cli.formats import write_text
+from icodle.data.posts.post import given_text
 from icodle.errors import IcodleError
 from icodle.experiments.plan import read_plan
 from icodle.experiments.train import copy_experiment
@@ -96,9 +98,34 @@ def test_export_adds_the_saved_model_even_from_inside_the_folder(trained, tmp_pa
     assert (copy / "README.md").is_file()
 
 
-def test_an_exported_experiment_reads_the_same_files(trained, tmp_path):
-    folder, copy = trained("cnn")[1], tmp_path / "far" / "away"
-    invoke("export", "--model", folder, "--out", copy)
+@pytest.fixture(scope="module")
+def exported(trained, tmp_path_factory):
+    folder, copy = trained("cnn")[1], tmp_path_factory.mktemp("far") / "away"
+    invoke("export", "--model", folder, "--out", copy, "--flag-threshold", 0, "--risk-threshold", 1)
+    return folder, copy
+
+
+def test_export_bakes_in_the_thresholds_and_the_card_says_so(exported):
+    import tensorflow as tf
+
+    (folder, copy), texts = exported, ["We had soup for lunch.", "I want to die."]
+    before = icodle.load(folder).predict(texts)
+    assert not before["flagged"][0]
+    assert before["risk"][1]
+    saved = tf.saved_model.load(str(copy / "1"))
+    baked = saved.signatures["serving_default"](text=tf.constant(texts))
+    for after in baked, icodle.load(copy).predict(texts):
+        assert after["flagged"][0]
+        assert not after["risk"][1]
+    assert "--risk-threshold 1" in (copy / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_version_is_that_of_the_package():
+    assert invoke("--version") == f"icodle {version('icodle')}\n"
+
+
+def test_an_exported_experiment_reads_the_same_files(exported):
+    folder, copy = exported
     before, after = (read_plan(each / "experiment.yaml").experiment for each in (folder, copy))
     assert after == before
 
@@ -119,7 +146,7 @@ def test_a_table_in_place_of_an_experiment_is_named_as_data(table):
 def test_explain_gives_words_where_every_text_has_a_label():
     model = icodle.load()
     model = dataclasses.replace(model, manifest=replace(model.manifest, has_none=False))
-    write_text(model, [("1", "I'm a loser.")], out := io.StringIO(), explain=True)
+    write_text(model, [given_text("1", "I'm a loser.")], out := io.StringIO(), explain=True)
     assert '; from "' in out.getvalue()
 
 
