@@ -41,7 +41,7 @@ from icodle.training.settings import ReaderSettings
 WINDOW = 512
 _DILATIONS = (1, 2, 4, GAP)
 _SHAPE_WIDTH = 16
-_END_WEIGHT, _MARKED_WEIGHT = 0.25, 6
+_END_WEIGHT, _MARKED_WEIGHT = 0.25, 8
 """A mistake at a stop or a line break is the more glaring, and counts this many times."""
 _HARMLESS = 0.03
 _PLAIN_CHARACTERS, _SURE, _TEMPLATE_SHARE = 45, 0.9, 0.07

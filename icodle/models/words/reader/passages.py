@@ -150,7 +150,7 @@ def passages(
     Some break into the middle of a harmless one, so that words of risk are met beside any others.
     """
     rng = random.Random(seed)
-    waiting: list[int | str] = [*rows, *from_templates(HARD_ENDS, rng, len(rows) // 10)]
+    waiting: list[int | str] = [*rows, *from_templates(HARD_ENDS, rng, len(rows) // 5)]
     rng.shuffle(waiting)
     hosts = [row for row in rows if harmless[row]]
     while waiting:
