@@ -20,6 +20,8 @@ from icodle.evaluation.weighted import defined_mean
 TESTED = "macro_f1"
 """The measure of the paired tests."""
 RESAMPLES = 1_000
+# With this many writers a margin is under .01, so a twentieth of it is not worth a long wait.
+_MANY_WRITERS, _FEW_RESAMPLES = 10_000, 200
 _BATCH_SIZE = 50
 # With no mistake in n rows, the bootstrap sees no noise, yet the true rate may be 3/n.
 _MIN_ERROR = 1.5
@@ -114,10 +116,11 @@ def samples(
     rows = _rows_behind(pooled(tests))
     # Kish's count, by which a few prolific writers among many are worth only a few.
     writers = min(len(test.ids) ** 2 / (np.bincount(test.groups) ** 2).sum() for test in tests)
+    size = min(len(fold[TESTED]) for fold in resampled[0])
     chance = float(np.mean([test.chance_calibration_error for test in tests]))
     return {
         key: Sample(
-            np.array([[fold[key] for fold in seed] for seed in resampled]),
+            np.array([[fold[key][:size] for fold in seed] for seed in resampled]),
             rows[key],
             writers,
             folds,
@@ -165,7 +168,7 @@ def bootstrap(evaluation: Evaluation) -> dict[str, np.ndarray]:
     rng = np.random.default_rng(0)
     chances = np.full(len(writers), 1 / len(writers))
     batches = [weighted_measures(evaluation, evaluation.unit_weights)]
-    for _ in range(RESAMPLES // _BATCH_SIZE):
+    for _ in range((RESAMPLES if len(writers) < _MANY_WRITERS else _FEW_RESAMPLES) // _BATCH_SIZE):
         drawn = rng.multinomial(len(writers), chances, _BATCH_SIZE).astype(float)
         batches.append(weighted_measures(evaluation, drawn[:, groups]))
     return {key: np.concatenate([batch[key] for batch in batches]) for key in batches[0]}

@@ -20,6 +20,7 @@ from icodle.data.spreadsheets import write_csv
 
 MISSING = "–"
 _GAP = 3
+_PAGE_ROWS = 32
 _MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -104,21 +105,25 @@ class Table:
         return caveats + (f"{lines}\n{markdown_text(self.caption)}\n" if self.caption else lines)
 
     def latex(self) -> str:
-        """Needs booktabs and graphicx. A table that is wider than the page shrinks to fit."""
+        """Needs booktabs and graphicx. A wide table shrinks to fit, and a long one is split."""
         escaped = self._escaped(_latex_text, "\\textbf{{{}}}".format)
         header, *rows = (" & ".join(row) + r" \\" for row in escaped)
         alignment = "".join("r" if numeric else "l" for numeric in self._numeric())
-        caption = _latex_text(" ".join([self.caption, *self.caveats]))
-        lines = [
-            r"\begin{table*}",
-            r"\centering\small",
-            *([f"\\caption{{{caption}}}\\smallskip"] if caption else []),
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            f"\\begin{{tabular}}{{{alignment}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            r"\end{tabular}}",
-            r"\end{table*}",
-        ]
+        lines: list[str] = []
+        for start in range(0, len(rows) or 1, _PAGE_ROWS):
+            caption = (
+                "Continued." if start else _latex_text(" ".join([self.caption, *self.caveats]))
+            )
+            lines += [
+                *([r"\clearpage"] if start else []),
+                r"\begin{table*}",
+                r"\centering\small",
+                *([f"\\caption{{{caption}}}\\smallskip"] if caption else []),
+                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+                f"\\begin{{tabular}}{{{alignment}}}",
+                *(r"\toprule", header, r"\midrule", *rows[start : start + _PAGE_ROWS]),
+                *(r"\bottomrule", r"\end{tabular}}", r"\end{table*}"),
+            ]
         return "\n".join(lines) + "\n"
 
     def html(self) -> Markup:

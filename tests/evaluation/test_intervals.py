@@ -173,3 +173,11 @@ def test_simulated_luck_of_training_is_covered_and_raises_few_false_alarms(seeds
 
 def test_holm_scales_by_rank_and_keeps_the_order():
     assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
+
+
+def test_folds_of_many_and_of_fewer_writers_give_one_interval(monkeypatch):
+    monkeypatch.setattr(intervals, "_MANY_WRITERS", 100)
+    folds = [answers(np.arange(n) % 2, np.eye(2)[np.arange(n) // 3 % 2]) for n in (96, 102)]
+    resampled = [bootstrap(each) for each in folds]
+    assert [len(each["accuracy"]) for each in resampled] == [1001, 201]
+    assert covers(samples(folds, [resampled], 2)["accuracy"].estimate(), 2 / 3)

@@ -92,3 +92,9 @@ def test_a_caveat_stands_beside_its_table_in_every_form(capsys):
     table.show()
     forms = capsys.readouterr().out, table.markdown(), table.latex()
     assert all("The rows leak." in each for each in forms)
+
+
+def test_a_long_latex_table_is_split_so_that_no_row_runs_off_the_page():
+    parts = Table(["n"], [[f"row{i}"] for i in range(70)], best=69).latex().split(r"\clearpage")
+    assert [part.count("row") for part in parts] == [32, 32, 6]
+    assert r"\textbf{row69}" in parts[-1]

@@ -29,13 +29,13 @@ def leaderboard_charts(board: Leaderboard) -> dict[str, Chart | None]:
     trained = [entry for entry in board.distinct if entry not in fixed]
     ranked = sorted(trained, key=lambda entry: -entry.dev_macro_f1)[:MAX_ROWS]
     leaders = {entry.name: entry.answers for entry in (*ranked[:MAX_LINES], *fixed)}
-    curves, title = board.best.answers.curves(), board.best.name
+    curves, title = board.best.answers.curves(), _title(board.best)
     if len(curves) == 1:
         curves = {name: pair for name, each in leaders.items() for pair in each.curves().values()}
         title = ""
     histories = {entry.name: entry.runs[0].history for entry in ranked}
     matrices = {
-        f"confusion-{place}": charts.confusion(entry.answers, entry.name)
+        f"confusion-{place}": charts.confusion(entry.answers, _title(entry))
         for place, entry in zip(("best", "second"), ranked, strict=False)
     }
     return {
@@ -49,6 +49,13 @@ def leaderboard_charts(board: Leaderboard) -> dict[str, Chart | None]:
         "precision-recall": charts.precision_recall(curves, title),
         **matrices,
     }
+
+
+def _title(entry: Entry) -> str:
+    """A figure stands alone, and a row may be named only for its embedding or a setting."""
+    kind = entry.combination.first.experiment.model.type
+    is_named = entry.combination.reference or kind in entry.name
+    return entry.name if is_named else f"{kind}, {entry.name}"
 
 
 @styled

@@ -23,6 +23,8 @@ from icodle.reports.tables import Table, markdown_text
 
 BEST = "best.yaml"
 PAIRS = "pairs.csv"
+_FLOATS = 24
+"""LaTeX stops when 52 tables are waiting for a page."""
 
 
 def titled_tables(comparison: Comparison) -> dict[str, list[Table]]:
@@ -54,6 +56,8 @@ def write_results(
     for title, group in titled.items():
         markdown += [f"## {markdown_text(title)}\n", *(table.markdown() for table in group)]
         latex += [replace(each, caption=f"{title}. {each.caption}").latex() for each in group]
+    for position in range(_FLOATS, len(latex), _FLOATS):
+        latex[position] += "\\clearpage\n"
     write(folder / "results.md", "\n".join(markdown))
     write(folder / "results.tex", "\n".join(latex))
     if comparison.leaderboards:
