@@ -126,7 +126,7 @@ def test_rows_that_are_not_trained_are_tested_against_the_winner_and_never_win(s
         row = results.loc[name]
         assert name != best and 0 < row["p_value"] <= 1
         assert row["gap"] == pytest.approx(row["macro_f1"] - results.loc[best, "macro_f1"])
-    assert "test rows were among its train" not in (out / "results.md").read_text()
+    assert "For old: 126 test rows were among its train" in (out / "results.md").read_text()
 
 
 def test_embeddings_are_tested_against_each_other_although_a_baseline_wins(study):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from icodle import progress
-from icodle.data.dataset import Dataset, load_dataset, source_hashes
+from icodle.data.dataset import PARTS, Dataset, load_dataset, source_hashes
 from icodle.data.settings import DataSettings
 from icodle.errors import IcodleError
 from icodle.evaluation.metrics import Evaluation, pooled
@@ -61,6 +61,8 @@ def _leak(model: Model, datasets: Sequence[Dataset], settings: DataSettings) -> 
     with suppress(IcodleError), progress.quiet():
         assert model.folder
         own = read_plan(model.folder / EXPERIMENT).experiment.data
+        if source_hashes(settings) == model.manifest.data:  # It may have moved, or be a DataFrame.
+            own = own.model_copy(update={part: getattr(settings, part) for part in PARTS})
         if source_hashes(own) == model.manifest.data:
             dataset = load_dataset(own)
             learnt = {row.text for row in (*dataset.train, *dataset.dev)}
