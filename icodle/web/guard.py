@@ -9,6 +9,7 @@ from hmac import compare_digest
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port, validate_host
 
+from icodle.web import page
 from icodle.web.messages import Problem, Refusal, reply
 from icodle.web.site import Site, is_address, is_loopback, site_of
 
@@ -36,6 +37,9 @@ class Guard:
             response = self.get_response(request)
         except Refusal as refusal:
             response = refusal.response
+            if response.status_code == 401 and "text/html" in request.headers.get("Accept", ""):
+                shown = page.wrong_token(request)
+                response.content, response["Content-Type"] = shown.content, shown["Content-Type"]
         for name, value in HEADERS.items():
             response[name] = value
         response["Content-Length"] = len(response.content)

@@ -14,7 +14,7 @@ class Limits(msgspec.Struct, frozen=True):
     characters: int = 100_000
     """In all the texts of one request."""
     explained_characters: int = 20_000
-    """The same with `explain`, and in an entry on the page."""
+    """The same with `explain`."""
 
 
 LIMITS = Limits()

@@ -1,21 +1,17 @@
 """The journal page, and the requests that it makes. The browser holds all of the state."""
 
-import io
 from pathlib import Path
 
 import jinja2
-import msgspec
 from django.http import HttpRequest, HttpResponse
 from msgspec.structs import replace
 
-from icodle.data.spreadsheets import write_rows
 from icodle.forms import FORMS, display_name
 from icodle.reports import highlight
-from icodle.reports.marks import Mark
 from icodle.reports.wording import CAVEAT, describe
 from icodle.web import examples, phrases
-from icodle.web.entries import Entry
-from icodle.web.messages import Refusal, read, reply
+from icodle.web.entries import Entry, Placed
+from icodle.web.messages import LIMITS, Refusal, read, reply
 from icodle.web.site import Site, site_of
 
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -32,23 +28,19 @@ _TEMPLATES.globals |= {
     "highlight": highlight,
     "display_name": display_name,
 }
-_LOG_HEADER = (
-    *("Upsetting event", "Automatic thought", "Distortions", "Rational response"),
-    *("Belief before (%)", "Belief after (%)"),
-)
 
 
 class Choice(Entry):
-    sentence: int
-    """Its position in the entry."""
-
-
-class MoodLog(msgspec.Struct, forbid_unknown_fields=True):
-    rows: list[tuple[str, str, str, str, str, str]]
+    at: int
+    """A position in the chosen sentence."""
 
 
 def journal(request: HttpRequest) -> HttpResponse:
     return _render("journal.html", site_of(request))
+
+
+def wrong_token(request: HttpRequest) -> HttpResponse:
+    return _render("wrong_token.html", site_of(request))
 
 
 def asset(request: HttpRequest, name: str) -> HttpResponse:
@@ -60,19 +52,12 @@ def asset(request: HttpRequest, name: str) -> HttpResponse:
 def marks(request: HttpRequest) -> HttpResponse:
     site, entry = site_of(request), read(request, Entry)
     analysis = entry.analyze(site)
-    by_sentence = [entry.mark(sentence) for sentence in analysis.sentences]
-    found = [mark for mark in by_sentence if mark]
-    shown = (label for mark in found for label in mark.labels)
+    placed = entry.place(analysis)
     return reply(
         {
-            "html": str(highlight.highlight(entry.text, found)),
-            "legend": str(highlight.legend(shown, site.model.labels)),
-            "summary": phrases.summary(analysis, found),
+            "summary": phrases.summary(analysis, [mark for each in placed if (mark := each.mark)]),
             "risk": analysis.risk,
-            "sentences": [
-                {"text": sentence.text} | (_for_log(mark) if mark else {})
-                for sentence, mark in zip(analysis.sentences, by_sentence, strict=True)
-            ],
+            "sentences": [_for_page(each) for each in placed],
         }
     )
 
@@ -80,19 +65,19 @@ def marks(request: HttpRequest) -> HttpResponse:
 def thought(request: HttpRequest) -> HttpResponse:
     """All about one sentence. The whole entry comes too, as risk may lie in the context."""
     site, choice = site_of(request), read(request, Choice)
-    sentences = choice.analyze(site).sentences
-    if choice.sentence not in range(len(sentences)) or sentences[choice.sentence].risk:
+    placed = choice.place(choice.analyze(site))
+    chosen = next((each for each in placed if each.start <= choice.at < each.end), None)
+    if not chosen or chosen.sentence.risk:
         raise Refusal(400, "There is no thought to examine there.")
-    sentence = sentences[choice.sentence]
-    mark = choice.mark(sentence)
-    labels = mark.labels if mark else ()
-    words = site.model.explain(sentence.text) if sentence.flagged and labels else []
+    sentence, labels = chosen.sentence, chosen.mark.labels if chosen.mark else ()
+    explained = sentence.flagged and labels and len(sentence.text) <= LIMITS.explained_characters
+    words = site.model.explain(sentence.text) if explained else []
     return _render(
         "thought.html",
         site,
         sentence=replace(sentence, start=0, words=words),
         labels=labels,
-        corrected=sentence.text in choice.corrections,
+        corrected=chosen.correction is not None,
         suggested=describe(sentence) if sentence.flagged else "",
         certainty=phrases.certainty(sentence, site.model.manifest.has_none),
         example=examples.similar(sentence.text, labels[0], choice.text) if labels else None,
@@ -104,16 +89,18 @@ def check_response(request: HttpRequest) -> HttpResponse:
     return reply({"state": state, "message": message})
 
 
-def mood_log(request: HttpRequest) -> HttpResponse:
-    table = io.StringIO()
-    write_rows(table, [_LOG_HEADER, *read(request, MoodLog).rows])
-    # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
-    return HttpResponse(table.getvalue().encode("utf-8-sig"), "text/csv; charset=utf-8")
-
-
-def _for_log(mark: Mark) -> dict[str, str]:
-    tags = " ".join(highlight.tag(label, mark.sentence.probabilities) for label in mark.labels)
-    return {"kind": mark.kind, "tags": tags}
+def _for_page(placed: Placed) -> dict[str, object]:
+    mark = placed.mark
+    kind, name, labels = (mark.kind, mark.name, mark.labels) if mark else ("", "", ())
+    return {
+        "start": placed.start,
+        "end": placed.end,
+        "kind": kind,
+        "name": name.replace("unsure", "Unsure", 1) if kind == "unsure" else name,
+        "labels": labels,
+        "unsure": kind == "unsure",
+        "corrected": placed.correction is not None,
+    }
 
 
 def _render(template: str, site: Site, **values: object) -> HttpResponse:

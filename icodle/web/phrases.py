@@ -37,7 +37,7 @@ def certainty(sentence: Sentence, has_none: bool) -> str:
 def feedback(analysis: Analysis) -> tuple[str, str]:
     """On a rational response: its state, and what to tell the person."""
     if analysis.risk:
-        return "risk", "Please read the note on support, below."
+        return "risk", "Please read the note on support."
     if flagged := [sentence for sentence in analysis.sentences if sentence.flagged]:
         name = describe(flagged[0]).removeprefix("unsure which: ")
         return (

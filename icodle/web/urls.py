@@ -32,7 +32,6 @@ urlpatterns = [
     _route(POST, "/page/marks", page.marks),
     _route(POST, "/page/thought", page.thought),
     _route(POST, "/page/response", page.check_response),
-    _route(POST, "/page/mood-log", page.mood_log),
 ]
 
 

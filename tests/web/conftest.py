@@ -1,5 +1,5 @@
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
@@ -56,26 +56,31 @@ def tickets_model():
     return cue_model(("<i>billing</i>", "delivery"), has_none=False, risk="none")
 
 
+@pytest.fixture(scope="session")
+def running_site():
+    """A site on a loopback port, by its address, for the length of a `with`."""
+
+    @contextmanager
+    def run(model=None, port=0, **choices):
+        server = create_server(Site(model or cue_model(), **choices), "127.0.0.1", port)
+        thread = threading.Thread(target=server.run, daemon=True)
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{server.effective_port}"
+        finally:
+            # With no channels left, the server's own loop ends.
+            server.task_dispatcher.shutdown()
+            server.trigger.pull_trigger(lambda: server.asyncore.close_all(server._map))
+            thread.join()
+
+    return run
+
+
 @pytest.fixture(scope="module")
-def serve():
+def serve(running_site):
     """Start a site on a free loopback port, and return its address."""
-
-    def stop(server, thread):
-        # With no channels left, the server's own loop ends.
-        server.task_dispatcher.shutdown()
-        server.trigger.pull_trigger(lambda: server.asyncore.close_all(server._map))
-        thread.join()
-
     with ExitStack() as stack:
-
-        def start(model=None, **choices):
-            server = create_server(Site(model or cue_model(), **choices), "127.0.0.1", 0)
-            thread = threading.Thread(target=server.run, daemon=True)
-            thread.start()
-            stack.callback(stop, server, thread)
-            return f"http://127.0.0.1:{server.effective_port}"
-
-        yield start
+        yield lambda *model, **choices: stack.enter_context(running_site(*model, **choices))
 
 
 @pytest.fixture(scope="module")

@@ -47,6 +47,9 @@ def test_a_token_guards_all_but_the_health_check(serve):
         assert status(url, headers={"Authorization": wrong}) == 401
     assert status(url, headers={"Authorization": f"Bearer {TOKEN}"}) == 200
     assert status(url, auth=("anyone", TOKEN)) == 200
+    refused = requests.get(url, auth=("anyone", "wrong"), headers={"Accept": "text/html"})
+    assert (refused.status_code, refused.headers["WWW-Authenticate"][:5]) == (401, "Basic")
+    assert "<h1>This site needs its password" in refused.text
 
 
 def test_another_sites_page_cannot_post(url):

@@ -79,9 +79,8 @@ def test_no_text_reaches_a_log_a_file_or_another_host(tmp_path):
         (f"{SECRET}?text={SECRET}", {}, 404),
         ("page/marks", {"text": text}, 200),
         ("page/marks", {"text": f"{text} explode"}, 500),
-        ("page/thought", {"text": text, "sentence": 0}, 200),
+        ("page/thought", {"text": text, "at": 0}, 200),
         ("page/response", {"text": text}, 200),
-        ("page/mood-log", {"rows": [[text] * 6]}, 200),
     ]
     with running(WATCHED, tmp_path / "log", "serve", "--port", "0") as url:
         for path, body, status in cases:

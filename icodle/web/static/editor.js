@@ -1,90 +1,110 @@
 // The entry is a plain textarea, so that undo, dictation and screen readers work as ever.
 // A mirror behind it draws the marks, and their names float above it as buttons.
-// Positions are read from the mirror, so they are in UTF-16 units like the textarea's.
+// Positions are in UTF-16 units, like the textarea's.
 
-import { sharedEnds } from "./edits.js";
+import { findEdit, follow } from "./anchors.js";
+import { edited, entry } from "./entry.js";
+import { arrange, byId, create, on, tagOf } from "./page.js";
 
 const TAG_GAP = 4;
 const SCRAP_WIDTH = 48;
-const editor = document.getElementById("editor");
-const mirror = document.getElementById("mirror");
-const tags = document.getElementById("tags");
-export const entry = document.getElementById("entry");
+const [editor, mirror] = ["editor", "mirror"].map(byId);
+export const field = byId("entry");
 
-// Each is a sentence from the server, with its `element` in the mirror and its `tag` button.
-export let marks = [];
+// Those that the server has read, less any edited since. A marked one has an `element` and a `tag`.
+export let sentences = [];
 
-// HTML cannot hold NUL, and the mirror must stay as long as the entry.
-export const currentText = () => entry.value.replaceAll("\0", " ").toWellFormed();
+export const marks = () => sentences.filter(({ kind }) => kind);
+export const sentenceAt = (position) => sentences.find(({ start, end }) => start <= position && position < end);
 
-export function draw(html, sentences) {
-  const focused = marks.find((mark) => mark.tag === document.activeElement);
-  mirror.innerHTML = html;
-  const elements = [...mirror.children];
-  marks = sentences.filter(({ kind }) => kind).map((sentence, i) => lift(sentence, elements[i]));
-  tags.replaceChildren(...marks.map((mark) => mark.tag));
-  placeTags();
-  marks.find((mark) => mark.text === focused?.text)?.tag.focus({ preventScroll: true });
+// A sentence that has not changed stays the same object, so it keeps its focus and its panel.
+export function draw(read) {
+  const known = new Map(sentences.map((sentence) => [`${sentence.start}-${sentence.end}`, sentence]));
+  sentences = read.map((each) =>
+    Object.assign(known.get(`${each.start}-${each.end}`) ?? {}, each, { text: entry.text.slice(each.start, each.end) }),
+  );
+  marks().forEach(dress);
+  redraw();
 }
 
-export function markAtCaret() {
-  const caret = entry.selectionStart;
-  if (caret !== entry.selectionEnd) return undefined;
-  let end = 0;
-  const node = [...mirror.childNodes].find(({ textContent }) => caret < (end += textContent.length));
-  return marks.find(({ element }) => element === node);
-}
-
-export function emphasise(text) {
-  for (const mark of marks) {
-    mark.element.classList.toggle("chosen", mark.text === text);
-    mark.tag.setAttribute("aria-expanded", mark.text === text);
+export function emphasise(chosen) {
+  for (const mark of marks()) {
+    mark.element.classList.toggle("chosen", mark === chosen);
+    mark.tag.setAttribute("aria-expanded", mark === chosen);
   }
 }
 
-function lift(sentence, element) {
-  const label = element.removeChild(element.lastElementChild);
-  const tag = document.createElement("button");
-  tag.type = "button";
-  tag.className = element.className.replace("icodle-mark", "icodle-tag");
-  tag.textContent = tag.title = label.textContent;
-  tag.setAttribute("aria-label", `${label.textContent}: ${sentence.text}`);
-  return { ...sentence, element, tag };
+export function drawForPaper() {
+  const named = ({ element, name }) => {
+    const copy = element.cloneNode(true);
+    copy.append(create("span", { className: "icodle-tag", textContent: name }));
+    return copy;
+  };
+  byId("printed-entry").replaceChildren(...markedText(named));
 }
 
-// Makes the person's edit in the mirror too, so that marks keep their place until new ones come.
-function followEdit() {
-  const [old, now] = [mirror.textContent, currentText()];
-  const [head, tail] = sharedEnds(old, now);
-  let [inserted, start] = [now.slice(head, now.length - tail), 0];
-  mirror.append("");
+export function caretBox() {
   const walker = document.createTreeWalker(mirror, NodeFilter.SHOW_TEXT);
-  for (let node; (node = walker.nextNode()); ) {
-    const end = start + node.length;
-    if (head < end || node === mirror.lastChild) {
-      const from = Math.max(head - start, 0);
-      node.replaceData(from, Math.max(old.length - tail - start - from, 0), inserted);
-      inserted = "";
-    }
-    start = end;
-  }
-  mirror.normalize();
+  let offset = field.selectionDirection === "backward" ? field.selectionStart : field.selectionEnd;
+  while (walker.nextNode() && offset > walker.currentNode.length) offset -= walker.currentNode.length;
+  const range = new Range();
+  range.setStart(walker.currentNode, Math.max(offset - 1, 0));
+  range.setEnd(walker.currentNode, offset);
+  return range.getClientRects()[0] ?? new DOMRect(0, mirror.getBoundingClientRect()[offset ? "bottom" : "top"]);
+}
+
+function dress(mark) {
+  const tone = (mark.kind === "label" && tagOf(mark.labels[0]).classList[1]) || "";
+  mark.element ??= create("mark", { textContent: mark.text });
+  mark.element.className = `icodle-mark icodle-${mark.kind} ${tone}`;
+  mark.tag ??= create("button", { type: "button" });
+  if (mark.tag.title === mark.name) return;
+  Object.assign(mark.tag, { className: `icodle-tag icodle-${mark.kind} ${tone}`, textContent: mark.name });
+  Object.assign(mark.tag, { title: mark.name, ariaLabel: `${mark.name}: ${mark.text}` });
+  mark.tag.style.maxWidth = "";
+  mark.fullWidth = undefined;
+}
+
+function markedText(elementOf) {
+  let position = 0;
+  const pieces = marks().flatMap((mark) => {
+    const before = entry.text.slice(position, mark.start);
+    position = mark.end;
+    return [before, elementOf(mark)];
+  });
+  return [...pieces, entry.text.slice(position)];
+}
+
+function redraw() {
+  mirror.replaceChildren(...markedText(({ element }) => element));
+  arrange(byId("tags"), marks().map(({ tag }) => tag));
   placeTags();
+}
+
+function followEdit() {
+  const edit = findEdit(entry.text, field.value, field.selectionEnd);
+  entry.text = field.value;
+  follow(entry.thoughts, edit);
+  sentences = sentences.filter(({ start, end }) => end <= edit.from || edit.to <= start);
+  for (const sentence of sentences.filter(({ start }) => edit.to <= start)) {
+    sentence.start += edit.shift;
+    sentence.end += edit.shift;
+  }
+  redraw();
+  edited();
 }
 
 // Each name sits above the start of its mark, moved along where names would collide.
 function placeTags() {
   const frame = editor.getBoundingClientRect();
-  for (const { tag, element } of marks) tag.hidden = !element.textContent;
-  const placed = marks
-    .filter(({ tag }) => !tag.hidden && frame.width)
-    .map((mark) => {
-      const { tag, element } = mark;
-      const [first, second] = element.getClientRects();
-      const width = (mark.fullWidth ??= tag.offsetWidth);
-      const { left, top } = second && first.width < SCRAP_WIDTH ? second : first;
-      return { tag, width, left: left - frame.left, top: Math.round(top - frame.top) };
-    });
+  if (!frame.width) return;
+  const placed = marks().map((mark) => {
+    const { tag, element } = mark;
+    const [first, second] = element.getClientRects();
+    const width = (mark.fullWidth ??= tag.offsetWidth);
+    const { left, top } = second && first.width < SCRAP_WIDTH ? second : first;
+    return { tag, width, left: left - frame.left, top: Math.round(top - frame.top) };
+  });
   for (const line of Map.groupBy(placed, ({ top }) => top).values()) spread(line, frame.width);
   for (const { tag, left, top, width } of placed) {
     Object.assign(tag.style, { left: `${left}px`, top: `${top}px`, maxWidth: `${width + 1}px` });
@@ -111,5 +131,10 @@ function spread(line, room) {
   }
 }
 
-entry.addEventListener("input", followEdit);
+field.addEventListener("input", followEdit);
+on("entry-opened", () => {
+  field.value = entry.text;
+  sentences = [];
+  redraw();
+});
 new ResizeObserver(placeTags).observe(editor);

@@ -1,106 +1,134 @@
-// The Daily Mood Log: a row for each marked thought. What the person wrote in a row is never dropped.
+// The Daily Mood Log: a row for each marked thought. Only the person removes a row that they wrote in.
 
-import { successor } from "./edits.js";
-import { afterPause, attempt, download, post } from "./server.js";
-import { showSupport } from "./support.js";
+import { edited, entry, hasWriting, setRisk, spellDay, today } from "./entry.js";
+import { attempt } from "./notices.js";
+import { afterPause, arrange, byId, download, fromTemplate, on, say, tagOf } from "./page.js";
+import { post } from "./server.js";
+import * as thoughts from "./thoughts.js";
 
 const PAUSE_MS = 700;
-const log = document.getElementById("log");
-const body = document.getElementById("rows");
-const event = document.getElementById("event");
-const save = document.getElementById("save-log");
-const rows = new Map();
-let known = new Map();
+const FIELDS = ["response", "before", "after"];
+const HEADER = [
+  ...["Upsetting event", "Automatic thought", "Distortions", "Rational response"],
+  ...["Belief before (%)", "Belief after (%)", "Date"],
+];
+const [body, event, date] = ["rows", "event", "date"].map(byId);
+const rows = new WeakMap();
 
 const field = (row, name) => row.querySelector(`[name=${name}]`);
-const isWrittenIn = (row) => [...row.querySelectorAll("[name]")].some(({ value }) => value);
 
-export const hasWriting = () => Boolean(event.value) || [...rows.values()].some(isWrittenIn);
-
-export function focusAnswer(text) {
-  const answer = field(rows.get(text), "response");
-  answer.focus({ preventScroll: true });
-  answer.scrollIntoView({ block: "center" });
+export function focusAnswer(sentence) {
+  const row = thoughts.thoughtsIn(sentence).map((thought) => rows.get(thought)).find((each) => each?.isConnected);
+  row?.scrollIntoView({ behavior: "instant" });
+  row?.querySelector("textarea").focus();
 }
 
-export function update(sentences) {
-  const now = new Map(sentences.map((sentence) => [sentence.text, sentence]));
-  followEdits(now);
-  const thoughts = sentences.filter(({ tags }) => tags).map(({ text }) => text);
-  for (const text of thoughts) if (!rows.has(text)) rows.set(text, createRow());
-  for (const [text, row] of rows) if (!now.get(text)?.tags && !isWrittenIn(row)) rows.delete(text);
-  // A row whose sentence now reads as risk is withheld, and returns if the sentence does.
-  const texts = [...new Set([...thoughts, ...rows.keys()])];
-  const shown = texts.filter((text) => now.get(text)?.kind !== "risk");
-  arrange(shown.map((text) => fill(rows.get(text), text, now.get(text))));
-  save.disabled = !shown.length;
-  known = now;
+export function draw() {
+  for (const thought of entry.thoughts) if (!rows.has(thought)) rows.set(thought, createRow(thought));
+  arrange(body, thoughts.readings().filter(({ inLog }) => inLog).map(fill));
+  byId("save-log").disabled = !body.rows.length;
+  showDate();
 }
 
-// A row stays with its thought while the person rewords it.
-function followEdits(now) {
-  const fresh = [...now.keys()].filter((text) => !known.has(text));
-  for (const [text, row] of [...rows]) {
-    const next = !now.has(text) && successor(text, fresh.filter((each) => !rows.has(each)));
-    if (next) rows.set(next, row).delete(text);
-  }
-}
-
-function fill(row, text, sentence) {
-  const note = sentence?.kind === "unsure" ? "Unsure which:" : sentence?.tags ? "" : "No longer marked";
-  row.querySelector(".thought-text").textContent = text;
-  row.querySelector(".forms .quiet").textContent = note;
-  row.querySelector(".forms div").innerHTML = sentence?.tags ?? "";
-  field(row, "response").setAttribute("aria-label", `Rational response to: ${text}`);
+function fill({ thought, sentence, reads }) {
+  const row = rows.get(thought);
+  const labels = sentence?.kind === "risk" ? [] : reads.labels;
+  const note = !thought.spans.length ? "No longer in your entry" : labels.length ? "" : "No longer marked";
+  row.classList.toggle("apart", !thought.spans.length);
+  say(row.querySelector(".thought-text"), reads.text);
+  say(row.querySelector(".note"), note);
+  say(row.querySelector(".forms .quiet"), labels.length && reads.unsure ? "Unsure which:" : "");
+  row.querySelector(".forms div").replaceChildren(...labels.map(tagOf));
+  row.querySelector(".remove").hidden = !note;
+  field(row, "response").ariaLabel = `Rational response to: ${reads.text}`;
   return row;
 }
 
-function formNames(row) {
-  const names = [...row.querySelectorAll(".icodle-tag")].map(({ textContent }) => textContent);
-  return `${row.querySelector(".forms .quiet").textContent} ${names.join("; ")}`.trim();
-}
-
-// Rows that are already in order stay put, as moving one would take the focus from it.
-function arrange(wanted) {
-  for (const row of [...body.rows]) if (!wanted.includes(row)) row.remove();
-  wanted.forEach((row, i) => body.rows[i] === row || body.insertBefore(row, body.rows[i] ?? null));
-}
-
-function createRow() {
-  const row = document.getElementById("row").content.firstElementChild.cloneNode(true);
-  const [answer, feedback] = [field(row, "response"), row.querySelector(".feedback")];
+function createRow(thought) {
+  const row = fromTemplate("row");
+  const feedback = row.querySelector(".feedback");
   const check = attempt(async (overtaken) => {
-    const text = answer.value.trim();
-    const { state, message } = text ? await (await post("response", { text })).json() : {};
-    if (overtaken()) return;
-    feedback.dataset.state = state ?? "";
-    feedback.textContent = message ?? "";
-    showSupport(feedback, state === "risk");
+    const { state, message } = await judge(thought.response);
+    if (overtaken() || !entry.thoughts.includes(thought)) return;
+    feedback.dataset.state = state;
+    say(feedback, message);
+    thought.risk = state === "risk";
+    noteRisk();
   });
-  answer.addEventListener("input", afterPause(check, PAUSE_MS));
+  for (const name of FIELDS) {
+    write(field(row, name), thought[name]);
+    field(row, name).addEventListener("input", ({ target }) => thoughts.answer(thought, name, target.value));
+  }
+  field(row, "response").addEventListener("input", afterPause(check, PAUSE_MS));
+  row.querySelector(".remove").addEventListener("click", () => {
+    entry.thoughts = entry.thoughts.filter((each) => each !== thought);
+    byId("log-title").focus({ preventScroll: true });
+    noteRisk();
+    edited();
+    draw();
+  });
+  if (thought.response) {
+    // What was known of a reopened entry stands until the server says otherwise.
+    thought.risk = entry.risk.includes("response");
+    check();
+  }
   return row;
 }
+
+const judge = async (text) => (text.trim() ? (await post("response", { text })).json() : { state: "", message: "" });
+const noteRisk = () => setRisk("response", entry.thoughts.some(({ risk, response }) => risk && response));
 
 const checkEvent = attempt(async (overtaken) => {
-  const { state } = await (await post("response", { text: event.value })).json();
-  if (!overtaken()) showSupport(event.closest("label"), state === "risk");
-});
-
-const saveLog = attempt(async () => {
-  const table = [...body.rows].map((row) => [
-    event.value,
-    row.querySelector(".thought-text").textContent,
-    formNames(row),
-    ...["response", "before", "after"].map((name) => field(row, name).value),
-  ]);
-  download("mood-log.csv", await (await post("mood-log", { rows: table })).blob());
+  const { state } = await judge(entry.event);
+  if (!overtaken()) setRisk("event", state === "risk");
 });
 
 // A field prints only what fits in its box, so each has a copy for paper.
-log.addEventListener("input", ({ target }) => {
-  if (target.nextElementSibling?.matches(".copy")) target.nextElementSibling.textContent = target.value;
-});
+function write(input, value = input.value) {
+  if (input.value !== value) input.value = value;
+  if (input.nextElementSibling?.matches(".copy")) input.nextElementSibling.textContent = value;
+}
+
+// An entry has no date until its writing begins, so an empty page follows the calendar.
+function showDate() {
+  if (entry.date && !hasWriting(entry) && new Date(entry.edited).toDateString() !== new Date().toDateString()) entry.date = "";
+  if (document.activeElement !== date) date.value = entry.date || today();
+  say(byId("today"), spellDay(entry.date || today()));
+}
+
+// A spreadsheet would run these as formulas. A space is enough to keep a dash as text, and does not show.
+const asText = (cell) => cell.replace(/^(?=\s*[=@])/, "'").replace(/^(?=[+\-\t\r])/, " ");
+
+function saveLog() {
+  draw();
+  const table = [...body.rows].map((row) => {
+    const [forms, text] = [row.querySelectorAll(".forms span"), row.querySelector(".thought-text").textContent];
+    const names = [...forms].map(({ textContent }) => textContent).filter(Boolean).join("; ").replace(":;", ":");
+    return [entry.event, text, names, ...FIELDS.map((name) => field(row, name).value), entry.date];
+  });
+  const line = (cells) => `${cells.map((cell) => `"${asText(cell).replaceAll('"', '""')}"`)}\r\n`;
+  // Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
+  download("mood-log.csv", "text/csv", ["\ufeff", ...[HEADER, ...table].map(line)]);
+}
+
+byId("log").addEventListener("input", ({ target }) => write(target));
 event.addEventListener("input", afterPause(checkEvent, PAUSE_MS));
-save.addEventListener("click", saveLog);
-document.getElementById("print").addEventListener("click", () => print());
-document.getElementById("today").textContent = new Date().toLocaleDateString(undefined, { dateStyle: "full" });
+event.addEventListener("input", () => {
+  entry.event = event.value;
+  edited();
+});
+date.addEventListener("change", () => {
+  if (!date.value || !date.validity.valid) return;
+  entry.date = date.value;
+  edited();
+});
+date.addEventListener("blur", showDate);
+byId("save-log").addEventListener("click", saveLog);
+byId("print").addEventListener("click", () => print());
+on("entry-opened", () => {
+  write(event, entry.event);
+  checkEvent();
+  draw();
+});
+for (const name of ["entry-changed", "visibilitychange"]) on(name, showDate);
+setInterval(showDate, 60000);
