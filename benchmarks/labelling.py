@@ -12,6 +12,7 @@ from io import StringIO
 from pathlib import Path
 from statistics import mean, stdev
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import score
 from benchmark_data import add_arguments
@@ -28,20 +29,26 @@ from icodle.output.columns import aligned
 FLIPPED = 0.1
 START, STEP, ROUNDS = 200, 200, 4
 
-Labelled = dict[str, tuple[str, str]]
-"""The text and the main label, by id."""
+
+class Item(NamedTuple):
+    text: str
+    label: str
+    group: str
+
+
+Labelled = dict[str, Item]
 
 
 def read(path: Path, kind: str | None) -> Labelled:
     rows = [row for row in score.read(path) if kind in (None, row["kind"])]
-    return {row["id"]: (row["text"], (row["labels"] or ["none"])[0]) for row in rows}
+    return {r["id"]: Item(r["text"], (r["labels"] or ["none"])[0], r["group"]) for r in rows}
 
 
 def listed_ids(rows: Labelled, command: str, sheet: str, *options: object) -> list[str]:
     """Those on the sheet that a `data` command writes for these rows."""
     with TemporaryDirectory() as folder, redirect_stdout(StringIO()), progress.quiet():
         table = Path(folder, "rows.csv")
-        write_csv(table, ("id", "text", "label"), ((id, *row) for id, row in rows.items()))
+        write_csv(table, ("id", *Item._fields), ((id, *row) for id, row in rows.items()))
         words = "data", command, table, "--out", folder, *options
         app([*map(str, words)], standalone_mode=False)
         with Path(folder, sheet).open(encoding="utf-8-sig", newline="") as file:
@@ -50,9 +57,9 @@ def listed_ids(rows: Labelled, command: str, sheet: str, *options: object) -> li
 
 def planted_errors_found(rows: Labelled, seed: int) -> list[float]:
     """The share of flipped rows in the top 50, and in as many top rows as were flipped."""
-    generator, classes = random.Random(seed), sorted({label for _, label in rows.values()})
+    generator, classes = random.Random(seed), sorted({row.label for row in rows.values()})
     flipped = {
-        id: (rows[id][0], generator.choice([name for name in classes if name != rows[id][1]]))
+        id: rows[id]._replace(label=generator.choice([c for c in classes if c != rows[id].label]))
         for id in generator.sample(list(rows), round(FLIPPED * len(rows)))
     }
     top = listed_ids(rows | flipped, "review", "review.csv", "--top", len(flipped), "--seed", seed)
@@ -64,19 +71,21 @@ def picked(rows: Labelled, seed: int) -> dict[str, list[str]]:
     shuffled = random.Random(seed).sample(list(rows), len(rows))
     chosen = shuffled[:START]
     for _ in range(ROUNDS):
-        sheet = {id: (text, "") for id, (text, _) in rows.items()} | {id: rows[id] for id in chosen}
+        sheet = {id: row._replace(label="") for id, row in rows.items()} | {
+            id: rows[id] for id in chosen
+        }
         chosen += listed_ids(sheet, "label", "next.csv", "--next", STEP, "--seed", seed)
     return {"random": shuffled[: len(chosen)], "--next": chosen}
 
 
-def learnt(train: list[tuple[str, str]], test: Labelled) -> list[float]:
+def learnt(train: list[Item], test: Labelled) -> list[float]:
     """Macro F1 and accuracy."""
     model = make_pipeline(
         TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True),
         LogisticRegression(C=10, class_weight="balanced", max_iter=300),
     )
-    texts, truth = zip(*test.values(), strict=True)
-    predicted = model.fit(*zip(*train, strict=True)).predict(texts)
+    texts, truth, _ = zip(*test.values(), strict=True)
+    predicted = model.fit([row.text for row in train], [row.label for row in train]).predict(texts)
     return [f1_score(truth, predicted, average="macro"), accuracy_score(truth, predicted)]
 
 

@@ -10,7 +10,7 @@ from scipy.special import log_softmax, softmax
 
 from icodle import progress
 from icodle.data.dataset import left_out, make_dataset, read_parts
-from icodle.data.duplicates import duplicate_key
+from icodle.data.duplicates import clusters, duplicate_key
 from icodle.data.labels import NONE, main_class
 from icodle.data.quick_model import class_scores, term_weights
 from icodle.data.rows import Row
@@ -55,20 +55,30 @@ def suspects(rows: Sequence[Row], classes: Sequence[str], seed: int = 0) -> list
 
 
 def _out_of_fold(rows: Sequence[Row], targets: np.ndarray, classes: int, seed: int) -> np.ndarray:
-    # Copies of a text share a fold, or each would vouch for the other's label.
-    first: dict[str, int] = {}
-    copies = np.array([first.setdefault(duplicate_key(r.text), i) for i, r in enumerate(rows)])
-    if len(first) < MIN_TEXTS:
-        raise IcodleError(
-            f"{rows[0].source}: {len(first)} different labelled texts are too few to judge each "
-            f"by the others. A review needs {MIN_TEXTS}, and does better with hundreds."
-        )
-    folds = stratified_split(rows, copies, [1 / FOLDS] * FOLDS, seed)
+    folds = stratified_split(rows, _groups(rows), [1 / FOLDS] * FOLDS, seed)
     weights, scores = term_weights([row.text for row in rows]), np.empty((len(rows), classes))
     for fold in progress.track(np.unique(folds).tolist(), "Predicting"):
         held = folds == fold
         scores[held] = class_scores(weights[~held], targets[~held], weights[held], classes, C=SVM_C)
     return scores
+
+
+def _groups(rows: Sequence[Row]) -> np.ndarray:
+    """Copies of a text share a fold, or each would vouch for the other's label.
+
+    So do a writer's rows, whose topics mislead the model, unless one writer would fill a fold.
+    """
+    texts: dict[str, int] = {}
+    copies = [(texts.setdefault(duplicate_key(row.text), i), i) for i, row in enumerate(rows)]
+    if len(texts) < MIN_TEXTS:
+        raise IcodleError(
+            f"{rows[0].source}: {len(texts)} different labelled texts are too few to judge each "
+            f"by the others. A review needs {MIN_TEXTS}, and does better with hundreds."
+        )
+    first: dict[str, int] = {}
+    writers = [(first.setdefault(row.group, i), i) for i, row in enumerate(rows) if row.group]
+    groups = clusters(len(rows), [*copies, *writers])
+    return groups if np.bincount(groups).max() <= len(rows) / FOLDS else clusters(len(rows), copies)
 
 
 def _calibrated(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:

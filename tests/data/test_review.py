@@ -49,6 +49,14 @@ def test_copies_of_a_wrong_row_do_not_vouch_for_each_other(review):
     assert {cells[0] for cells in review(pets(60) + copies)} == {id for id, *_ in copies}
 
 
+def test_one_writers_diary_is_reviewed(tmp_path, data_command):
+    rows = [[*row, "Ann"] for row in pets(60)]
+    rows[4][2] = "dog"
+    write_csv(tmp_path / "diary.csv", ["id", "text", "label", "user"], rows)
+    lines = data_command("review", tmp_path / "diary.csv").splitlines()[1:]
+    assert [line.split()[0] for line in lines] == ["r4"]
+
+
 def test_a_row_is_not_listed_if_its_second_label_is_predicted(review):
     rows = pets(60)
     rows[4][2] = "dog; cat"
