@@ -6,9 +6,9 @@ BIN = $(VENV)/bin
 
 quickstart: $(VENV)/installed
 	$(BIN)/icodle embeddings train icodle/data/corpus/train.jsonl --out embeddings/quickstart.bin --overwrite
-	$(BIN)/icodle embeddings inspect embeddings/quickstart.bin --top 5
+	$(BIN)/icodle embeddings inspect embeddings/quickstart.bin --word sad --word failure --top 5
 	$(BIN)/icodle train experiments/quickstart.yaml --overwrite
-	TF_CPP_MIN_LOG_LEVEL=3 $(BIN)/python examples/saved_model.py saved_models/quickstart/1 "I always ruin everything." "The bus was late."
+	TF_ENABLE_ONEDNN_OPTS=0 TF_CPP_MIN_LOG_LEVEL=3 $(BIN)/python examples/saved_model.py saved_models/quickstart/1 "I always ruin everything." "The bus was late."
 	$(BIN)/icodle analyze experiments/sample_entry.txt --model saved_models/quickstart --explain
 
 test: $(VENV)/installed

@@ -1,8 +1,9 @@
 """Where labelled rows come from: a user's table, a research format or a named data set."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 
@@ -48,10 +49,11 @@ def read_source(source: str, columns: Columns) -> list[Row]:
     return [replace(row, source=path.name) for row in rows]
 
 
-def no_such_file(source: str, names: Iterable[str] = ()) -> str:
+def no_such_file(source: str, names: Collection[str] = ()) -> str:
     path = Path(source)
     nearby = [p.name for p in islice(path.parent.glob("*.*"), 20)] if path.suffix else []
-    hint = suggest(path.name, known) if (known := [*nearby, *names]) else ""
+    known = [*nearby, *names]
+    hint = suggest(path.name, known) if names or get_close_matches(path.name, known) else ""
     return f"{source}: no such data file. {hint}".strip()
 
 
