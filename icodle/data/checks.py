@@ -40,7 +40,7 @@ def check_source(settings: DataSettings) -> Iterator[str]:
     parts = {name: [row for row in shown if row.part == part] for part, name in names.items()}
     yield from _report(labels, {name: own for name, own in parts.items() if own})
     if not labelled:
-        yield "No row has a label. Name their column with --labels, or each rater's with --votes."
+        yield "No row has a label. If a column holds them, name it with --labels, or use --votes."
     elif blank := [row.id for row in rows if row.labels is None and not row.votes]:
         yield f"Blank labels: {len(blank):,} ({cite(blank)}). Training leaves these rows out."
 

@@ -7,9 +7,13 @@ from pathlib import Path
 
 from icodle import progress
 from icodle.data import erisk
-from icodle.data.labels import LabelSet, find_labels, keep_labels, spell_labels
+from icodle.data.labels import (
+    LabelSet,
+    keep_labels,
+    spell_labels,
+)
 from icodle.data.leaks import Leak, find_leaks
-from icodle.data.renaming import check_new_names, check_old_names, rename_labels
+from icodle.data.renaming import name_labels
 from icodle.data.rows import Row
 from icodle.data.settings import DataSettings
 from icodle.data.sources import NAMED, read_source
@@ -125,23 +129,12 @@ def _rows_for(part: str, settings: DataSettings) -> list[Row]:
     return [row for row in rows if row.part in (None, "train") or not getattr(settings, row.part)]
 
 
-def _name_labels(rows: list[Row], settings: DataSettings) -> tuple[LabelSet, list[Row]]:
-    """The labels, and the rows that are left after renaming, which are yet to be spelt."""
-    check_old_names(rows, settings.rename, settings.none)
-    if not (rows := list(rename_labels(rows, settings.rename, settings.none))):
-        raise IcodleError("data.rename: the label of every row is dropped. Rename them instead.")
-    chosen = filter(None, settings.rename.values())
-    labels = find_labels(rows, settings.classes, settings.none, chosen)
-    check_new_names(settings.rename, settings.classes or labels.names, bool(settings.classes))
-    return labels, rows
-
-
 def make_dataset(
     rows: list[Row], settings: DataSettings, parts: tuple[str, ...] = ("test", "dev")
 ) -> Dataset:
     """Name the labels, and split off the parts that the rows and settings do not fix."""
     place = ", ".join(Path(source).name for source in settings.train)
-    labels, renamed = _name_labels(rows, settings)
+    labels, renamed = name_labels(rows, settings)
     labelled = spell_labels(renamed, labels, settings.none)
     if not labelled:
         raise IcodleError(

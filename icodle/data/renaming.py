@@ -5,8 +5,18 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 
-from icodle.data.labels import NONE, comma_parts, label_key, spellings, translated
+from icodle import progress
+from icodle.data.labels import (
+    NONE,
+    LabelSet,
+    comma_parts,
+    find_labels,
+    label_key,
+    spellings,
+    translated,
+)
 from icodle.data.rows import Row
+from icodle.data.settings import DataSettings
 from icodle.data.tables import column_key
 from icodle.errors import IcodleError, suggest
 from icodle.forms import FORMS, are_forms, find_form
@@ -16,6 +26,22 @@ Renames = Mapping[str, str | None]
 MISSPELLING = 0.85
 """From this similarity up, by difflib's ratio, a new name is taken for a slip."""
 MOST_LISTED = 50
+
+
+def name_labels(rows: list[Row], settings: DataSettings) -> tuple[LabelSet, list[Row]]:
+    """The labels, and the rows that are left after renaming, which are yet to be spelt."""
+    rename, classes, none = settings.rename, settings.classes, settings.none
+    check_old_names(rows, rename, none)
+    if not (renamed := list(rename_labels(rows, rename, none))):
+        raise IcodleError("data.rename: the label of every row is dropped. Rename them instead.")
+    labels = find_labels(renamed, classes, none, filter(None, rename.values()))
+    _check_new_names(rename, classes or labels.names, bool(classes))
+    if rename and not labels.are_forms and are_forms(_keys(rows, none) - {NONE}):
+        progress.note(
+            "Warning: after renaming, most classes are not names of the ten forms. So the model "
+            "will not mark words of suicide or self-harm, and by default judges each text whole."
+        )
+    return labels, renamed
 
 
 def renamer(rename: Renames, none: Sequence[str] = ()) -> Callable[[str], tuple[str, ...]]:
@@ -54,9 +80,12 @@ def renames_in(
     rows: Iterable[Row], rename: Renames, none: Sequence[str] = ()
 ) -> dict[str, str | None]:
     """Those whose old name is a label of these rows."""
-    written = _written(rows) if rename else []
-    keys = {label_key(name, none) for each in written for name in (each, *comma_parts(each))}
+    keys = _keys(rows, none) if rename else set()
     return {old: new for old, new in rename.items() if label_key(old, none) in keys}
+
+
+def _keys(rows: Iterable[Row], none: Sequence[str]) -> set[str]:
+    return {label_key(name, none) for each in _written(rows) for name in (each, *comma_parts(each))}
 
 
 def _written(rows: Iterable[Row]) -> list[str]:
@@ -74,7 +103,7 @@ def check_old_names(
             raise IcodleError(f'{setting}: no row has the label "{old}". {hint}')
 
 
-def check_new_names(rename: Renames, classes: Sequence[str], declared: bool) -> None:
+def _check_new_names(rename: Renames, classes: Sequence[str], declared: bool) -> None:
     """Refuse a new name that is outside the `declared` classes, or else a misspelt form."""
     for old, new in rename.items():
         if not new or label_key(new) in (NONE, *map(label_key, classes if declared else ())):

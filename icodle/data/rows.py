@@ -34,6 +34,7 @@ PARTS = {
     **dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev"),
     **dict.fromkeys(("test", "testing", "holdout", "held out"), "test"),
 }
+MIN_SPAN_WORDS = 4
 _YES, _NO = {"1", "true", "yes", "y", "x", "✓", "✔"}, {"0", "false", "no", "n"}
 _QUOTED_NAMES = re.compile(r"[\[({](?:'[^']*',?\s*)+[\])}]")
 
@@ -229,5 +230,9 @@ def _span(cells: dict[str, Any], text: str) -> tuple[int, int] | None:
             raise ValueError(f"the span must be [start, end] within {len(text)} characters.")
         return ends[0], ends[1]
     quoted = cell_text(span).strip()
-    start = text.find(quoted) if quoted else -1
-    return (start, start + len(quoted)) if start >= 0 else None
+    if quoted and quoted not in text:
+        # Annotators join sentences from several places.
+        sentences = (each.strip() for each in re.split(r"[.!?…\n]", quoted))
+        found = [each for each in sentences if len(each.split()) >= MIN_SPAN_WORDS and each in text]
+        quoted = max(found, key=len, default="")
+    return (start := text.find(quoted), start + len(quoted)) if quoted else None

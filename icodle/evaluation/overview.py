@@ -42,10 +42,10 @@ def left_out(dataset: Dataset, unused: int) -> str:
 
 @styled
 def overview(dataset: Dataset, text: TextSettings) -> Chart:
-    figure = new_figure(9.6, 3.2)
-    balance, lengths, words = figure.subplots(1, 3)
+    figure, frequent = new_figure(9.6, 3.2), _frequent_words(dataset.train, text)
+    balance, lengths, *words = figure.subplots(1, 3 if frequent else 2)
     classes = Counter(map(main_class, dataset.train)).most_common(MAX_CLASSES)
-    for axes, counts in ((balance, classes), (words, _frequent_words(dataset.train, text))):
+    for axes, counts in zip((balance, *words), (classes, frequent), strict=False):
         names = [short_label(name) if axes is balance else name[:24] for name, _ in counts]
         axes.barh(range(len(counts)), [count for _, count in counts])
         axes.set_yticks(range(len(counts)), names)
@@ -57,10 +57,11 @@ def overview(dataset: Dataset, text: TextSettings) -> Chart:
     lengths.hist(sizes.clip(max=longest), np.arange(-0.5, longest + step, step).tolist())
     balance.set(title="Classes", xlabel="rows")
     lengths.set(title="Lengths", xlabel="words", ylabel="rows")
-    words.set(title="Frequent words", xlabel="rows")
+    for axes in words:
+        axes.set(title="Frequent words", xlabel="rows")
     caption = "The training rows. The last bar of lengths includes all longer texts."
     if not text.public:
-        caption += f" A word is shown only if {text.min_count} known writers used it."
+        caption += f" Frequent words are shown only if {text.min_count} known writers used them."
     return Chart(figure, caption)
 
 

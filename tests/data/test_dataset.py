@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from icodle.data.dataset import load_dataset, make_dataset
+from icodle.data.dataset import load_dataset, make_dataset, read_parts
 from icodle.data.labels import main_class
 from icodle.data.leaks import find_leaks
 from icodle.data.rows import Row
@@ -123,3 +123,14 @@ def test_check_cites_faults_by_id_and_shows_no_text(experiment, data_command):
 def test_check_takes_a_file_too_small_or_bare_to_train_on(write, data_command):
     report = data_command("check", write("a.csv", "id,note\n7,Hi\n8,hi!\n"), "--column", "note")
     assert "duplicates: 1 (7 and 8)" in report and "name it with --labels" in report
+
+
+@pytest.mark.parametrize(
+    ("part", "span"),
+    [("I am a fool. They all hate me now.", "They all hate me now"), ("We ate. Not in it.", None)],
+)
+def test_a_part_joined_from_several_places_gives_its_longest_sentence(write, part, span):
+    text = "I am a fool. We ate. They all hate me now."
+    path = write("a.csv", f"text,label,distorted part\n{text},labeling,{part}\n")
+    (row,) = read_parts(DataSettings(train=str(path)))
+    assert (row.span and text[slice(*row.span)]) == span

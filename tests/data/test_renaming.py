@@ -101,3 +101,9 @@ def test_evaluate_renames_as_training_did_and_as_it_is_told(tmp_path):
     assert evaluate("other.csv", "--rename", "Theirs=null") == sum(r[1] != first for r in ROWS)
     with pytest.raises(IcodleError, match=r'--rename: no row has the label "Thiers". Did you mean'):
         evaluate("other.csv", "--rename", f"Thiers={first}")
+
+
+@pytest.mark.parametrize(("count", "warned"), [(1, False), (2, True)])
+def test_a_renaming_that_loses_the_risk_notice_is_warned_of(capsys, count, warned):
+    renamed(FORMS, dict(zip(FORMS[:count], "ab", strict=False)))
+    assert ("will not mark words of suicide" in capsys.readouterr().err) == warned
