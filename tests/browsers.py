@@ -81,7 +81,16 @@ class Page:
 
     def visit(self, url):
         self.url = url
-        self.driver.get(url)
+        self._load(lambda: self.driver.get(url))
+
+    def reload(self):
+        self._load(self.driver.refresh)
+
+    def _load(self, go):
+        """A driver may come back before the new page's scripts have run."""
+        self.run("window.left = true")
+        go()
+        until(lambda: self.run("return !window.left && document.readyState === 'complete'"))
 
     def new_tab(self):
         self.driver.switch_to.new_window("tab")
@@ -92,7 +101,7 @@ class Page:
     def reload_with(self, script):
         """Reloads, with a script that runs before the page's own."""
         pinned = self.driver.script.pin(f"() => {{ {script} }}")
-        self.driver.refresh()
+        self.reload()
         self.driver.script.unpin(pinned)
 
     def texts(self, selector):

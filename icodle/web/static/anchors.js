@@ -44,8 +44,9 @@ function findInserted(words, { now, from, to, shift }, anchors) {
 
 // Where an anchor's middle letter is. The sentence that has that letter has most of the anchor.
 export function middleOf({ spans }, text) {
-  const letters = spans.flatMap(([start, end]) =>
-    Array.from(text.slice(start, end).matchAll(/\S/g), ({ index }) => start + index),
-  );
-  return letters[Math.floor(letters.length / 2)];
+  let half = Math.floor(lengthOf(spans) / 2);
+  for (const [start, end] of spans) {
+    if (start + half < end) return start + half + Math.max(text.slice(start + half, end).search(/\S/), 0);
+    half -= end - start;
+  }
 }

@@ -4,14 +4,16 @@
 
 import { findEdit, follow } from "./anchors.js";
 import { edited, entry } from "./entry.js";
-import { arrange, byId, create, on, tagOf } from "./page.js";
+import { arrange, byId, create, on, say, tagOf } from "./page.js";
 
 const TAG_GAP = 4;
 const SCRAP_WIDTH = 48;
 const [editor, mirror] = ["editor", "mirror"].map(byId);
+const tail = new Text();
 export const field = byId("entry");
 
-// Those that the server has read, less any edited since. A marked one has an `element` and a `tag`.
+// Those that the server has read, less any edited since.
+// A marked one has its `element` in the mirror, the `lead` of plain text before that, and its `tag`.
 export let sentences = [];
 
 export const marks = () => sentences.filter(({ kind }) => kind);
@@ -35,12 +37,9 @@ export function emphasise(chosen) {
 }
 
 export function drawForPaper() {
-  const named = ({ element, name }) => {
-    const copy = element.cloneNode(true);
-    copy.append(create("span", { className: "icodle-tag", textContent: name }));
-    return copy;
-  };
-  byId("printed-entry").replaceChildren(...markedText(named));
+  const paper = byId("printed-entry");
+  paper.replaceChildren(...mirror.cloneNode(true).childNodes);
+  marks().forEach(({ name }, i) => paper.children[i].append(create("span", { className: "icodle-tag", textContent: name })));
 }
 
 export function caretBox() {
@@ -62,21 +61,19 @@ function dress(mark) {
   Object.assign(mark.tag, { className: `icodle-tag icodle-${mark.kind} ${tone}`, textContent: mark.name });
   Object.assign(mark.tag, { title: mark.name, ariaLabel: `${mark.name}: ${mark.text}` });
   mark.tag.style.maxWidth = "";
-  mark.fullWidth = undefined;
+  mark.fullWidth = mark.place = undefined;
 }
 
-function markedText(elementOf) {
-  let position = 0;
-  const pieces = marks().flatMap((mark) => {
-    const before = entry.text.slice(position, mark.start);
-    position = mark.end;
-    return [before, elementOf(mark)];
-  });
-  return [...pieces, entry.text.slice(position)];
-}
-
+// Only what changed is touched, which keeps a long entry quick.
 function redraw() {
-  mirror.replaceChildren(...markedText(({ element }) => element));
+  let position = 0;
+  const nodes = marks().flatMap((mark) => {
+    say((mark.lead ??= new Text()), entry.text.slice(position, mark.start));
+    position = mark.end;
+    return [mark.lead, mark.element];
+  });
+  say(tail, entry.text.slice(position));
+  arrange(mirror, [...nodes, tail]);
   arrange(byId("tags"), marks().map(({ tag }) => tag));
   placeTags();
 }
@@ -103,11 +100,12 @@ function placeTags() {
     const [first, second] = element.getClientRects();
     const width = (mark.fullWidth ??= tag.offsetWidth);
     const { left, top } = second && first.width < SCRAP_WIDTH ? second : first;
-    return { tag, width, left: left - frame.left, top: Math.round(top - frame.top) };
+    return { mark, width, left: left - frame.left, top: Math.round(top - frame.top) };
   });
   for (const line of Map.groupBy(placed, ({ top }) => top).values()) spread(line, frame.width);
-  for (const { tag, left, top, width } of placed) {
-    Object.assign(tag.style, { left: `${left}px`, top: `${top}px`, maxWidth: `${width + 1}px` });
+  for (const { mark, left, top, width } of placed) {
+    const place = `left: ${left}px; top: ${top}px; max-width: ${width + 1}px`;
+    if (mark.place !== place) mark.tag.style.cssText = mark.place = place;
   }
 }
 

@@ -38,7 +38,8 @@ function fill({ thought, sentence, reads }) {
   say(row.querySelector(".thought-text"), reads.text);
   say(row.querySelector(".note"), note);
   say(row.querySelector(".forms .quiet"), labels.length && reads.unsure ? "Unsure which:" : "");
-  row.querySelector(".forms div").replaceChildren(...labels.map(tagOf));
+  if (row.dataset.labels !== `${labels}`) row.querySelector(".forms div").replaceChildren(...labels.map(tagOf));
+  row.dataset.labels = labels;
   row.querySelector(".remove").hidden = !note;
   field(row, "response").ariaLabel = `Rational response to: ${reads.text}`;
   return row;
@@ -92,8 +93,9 @@ function write(input, value = input.value) {
 // An entry has no date until its writing begins, so an empty page follows the calendar.
 function showDate() {
   if (entry.date && !hasWriting(entry) && new Date(entry.edited).toDateString() !== new Date().toDateString()) entry.date = "";
-  if (document.activeElement !== date) date.value = entry.date || today();
-  say(byId("today"), spellDay(entry.date || today()));
+  const day = entry.date || today();
+  if (date.value !== day && document.activeElement !== date) date.value = day;
+  say(byId("today"), spellDay(day));
 }
 
 // A spreadsheet would run these as formulas. A space is enough to keep a dash as text, and does not show.

@@ -23,8 +23,10 @@ export function say(element, words) {
 
 // Children that are already in order stay put, as moving one would take the focus from it.
 export function arrange(parent, wanted) {
-  for (const child of [...parent.children]) if (!wanted.includes(child)) child.remove();
-  wanted.forEach((child, i) => parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null));
+  const stays = new Set(wanted);
+  for (const child of [...parent.childNodes]) if (!stays.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const child of wanted) child === next ? (next = next.nextSibling) : parent.insertBefore(child, next);
 }
 
 // Someone who types without a pause is not kept waiting for ever.

@@ -5,8 +5,12 @@ import pytest
 from browsers import PROGRAMS, SIZES, Page, launch
 
 # The policy forbids other hosts, so a request to one is reported too.
-REPORT_VIOLATIONS = """() => addEventListener("securitypolicyviolation",
-    ({ blockedURI }) => /favicon/.test(blockedURI) || reportError(new Error(blockedURI)))"""
+# The drivers trip over the warning on leaving, so only a test's own event reaches the page.
+PRELUDE = """() => {
+    addEventListener("securitypolicyviolation",
+        ({ blockedURI }) => /favicon/.test(blockedURI) || reportError(new Error(blockedURI)));
+    addEventListener("beforeunload", (e) => e.isTrusted && e.stopImmediatePropagation());
+}"""
 
 
 @pytest.fixture(scope="session", params=PROGRAMS)
@@ -18,7 +22,7 @@ def browser(request, tmp_path_factory):
     downloads, errors = tmp_path_factory.mktemp("downloads"), []
     with launch(request.param, downloads) as driver:
         driver.script.add_javascript_error_handler(lambda error: errors.append(error.text))
-        driver.script.add_preload_script(REPORT_VIOLATIONS, contexts=driver.window_handles)
+        driver.script.add_preload_script(PRELUDE, contexts=driver.window_handles)
         yield driver, downloads, errors
 
 

@@ -46,7 +46,8 @@ def test_a_draft_outlives_its_page_but_not_its_tab(page):
     page.respond("I made one mistake.", "90", "30")
     # A discarded tab gets no last word, so the draft must be there already.
     assert "one mistake" in page.run("return JSON.stringify(sessionStorage)")
-    page.driver.refresh()
+    assert not page.run("return dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+    page.reload()
     page.expect("#tags button", ["Labeling", "Set aside by you"])
     page.expect("#entry, #event", ["I'm a loser. I always fail.", "The talk"])
     page.expect_rows(["I'm a loser.", "Labeling", "I made one mistake.", "90", "30"])

@@ -198,7 +198,7 @@ def test_responses_stay_with_their_thoughts_through_random_edits(page):
             sentence.response = f"Answer {row} of round {round_}."
             page.respond(sentence.response, row=row)
         if round_ == 2:
-            page.driver.refresh()
+            page.reload()
         for _ in range(8):
             editor.step()
     editor.check()
@@ -220,7 +220,7 @@ def test_the_thought_and_the_box_for_its_answer_are_both_in_view(page):
 def test_the_mood_log_downloads_and_prints_as_on_screen(page, tmp_path):
     date = page.run(TOMORROW)
     page.expect("#date", [date])
-    response = '=1+1, "café". ' + "One thing went wrong. " * 30 + "The end."
+    response = '=1+1, "café". ' + "We had tea in the garden. " * 30 + "Then soup."
     page.write(
         "Tea was good. It is ruined. I'm a loser.", ["Magnification and Labeling", "Labeling"]
     )
