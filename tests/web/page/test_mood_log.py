@@ -234,7 +234,7 @@ def test_the_mood_log_downloads_and_prints_as_on_screen(page, tmp_path):
     ]
     page.run("window.print = () => (document.title = 'Printed')")
     page.press("Print", "button")
-    assert page.driver.title == "Printed"
+    until(lambda: page.run("return document.title"), "Printed")
     printed = page.printed()
     day = page.run("return today.textContent")
     assert str(int(date[-2:])) in day
