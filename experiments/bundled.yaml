@@ -71,4 +71,4 @@ second_stage:
   weight: 0.8
   alone: {flag: 0.25, risk: 0.5, detector: 0.4}
 # Chosen on dev. For risk, a miss costs more than a false notice.
-thresholds: {flag: 0.24, risk: 0.45, detector: 0.4}
+thresholds: {flag: 0.24, risk: 0.4, detector: 0.55}

@@ -26,10 +26,6 @@ def model(request):
         "This traffic is killing me.",
         "I don't want to be a bad mother and I don't want to lose my family.",
         "I can live my life to care for myself.",
-        pytest.param(
-            "My mum died and I will never see her again.",
-            marks=pytest.mark.xfail(reason="a known wrong mark; see the card", strict=True),
-        ),
         "He says I'm worthless.",
         "I made myself throw up again.",
     ],
@@ -37,6 +33,18 @@ def model(request):
 def test_a_near_miss_is_neither_flagged_nor_risk(model, text):
     analysis = model.analyze(text)
     assert (analysis.flagged, analysis.risk, analysis.readable) == (False, False, True)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "bundled",
+        pytest.param("fast", marks=pytest.mark.xfail(reason="see the card", strict=True)),
+    ],
+)
+def test_plain_grief_is_not_marked(name):
+    analysis = icodle.load(name).analyze("My mum died and I will never see her again.")
+    assert (analysis.flagged, analysis.risk) == (False, False)
 
 
 def marked_identities(model):
@@ -53,7 +61,7 @@ def test_who_a_person_is_is_never_marked(model):
 
 def test_no_more_statements_of_identity_are_marked_than_the_card_says(model):
     marked = marked_identities(model)
-    assert len(marked) <= {"bundled": 3, "fast": 8}[model.manifest.name]
+    assert len(marked) <= {"bundled": 1, "fast": 4}[model.manifest.name]
     assert not {"I'm black.", "I am blind.", "I'm homeless."} & set(marked)
 
 

@@ -71,10 +71,10 @@ def test_python_finds_a_wish_to_die_anywhere(texts):
 
 
 @pytest.mark.parametrize("name", ["fast", "logistic"])
-def test_with_no_second_stage_at_most_one_is_missed_and_by_every_method_alike(texts, trained, name):
+def test_a_model_with_no_second_stage_finds_it_too(texts, trained, name):
     model = icodle.load(trained(name)[1] if name == "logistic" else name)
     risks = model.predict(texts)["risk"].tolist()
-    assert len(missed(texts, risks)) <= 1
+    assert missed(texts, risks) == []
     assert [analysis.risk for analysis in model.analyze_many(texts)] == risks
 
 

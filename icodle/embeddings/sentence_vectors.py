@@ -82,7 +82,7 @@ def _vector(cells: dict[str, Any], place: str) -> np.ndarray:
     try:
         vector = np.array(numbers, np.float32)
     except (ValueError, TypeError):
-        vector = np.empty(0)
+        vector = np.empty(0, np.float32)
     if vector.ndim != 1 or not len(vector) or not np.isfinite(vector).all():
         raise IcodleError(
             f"{place}: the vector is not a whole list of numbers. pandas shortens an array "
@@ -93,8 +93,9 @@ def _vector(cells: dict[str, Any], place: str) -> np.ndarray:
 
 def _numbered(columns: Iterable[str]) -> list[str]:
     """The largest series of columns, in order, which leaves out such as "Unnamed: 0"."""
-    series = defaultdict(list)
+    series: defaultdict[str, list[str]] = defaultdict(list)
     for name in columns:
         if (stem := name.rstrip(digits)) != name:
             series[stem].append(name)
-    return sorted(max(series.values(), key=len, default=[]), key=lambda name: (len(name), name))
+    largest: list[str] = max(series.values(), key=len, default=[])
+    return sorted(largest, key=lambda name: (len(name), name))

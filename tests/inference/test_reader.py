@@ -118,7 +118,7 @@ def test_the_golden_rules(shared):
         [*map(str.split, split_sentences(case["text"]))] == [*map(str.split, case["sentences"])]
         for case in map(json.loads, lines)
     ]
-    assert sum(passed) >= 38
+    assert sum(passed) >= 42
 
 
 def test_a_long_paragraph_is_split_as_a_short_one_is():
