@@ -85,7 +85,7 @@ def test_serve_answers(venv):
         try:
             url = server.stdout.readline().strip()
             assert requests.post(f"{url}v1/analyze", json={"text": WISH}).json()["risk"]
-            thought = {"text": "I'm a loser.", "sentence": 0}
+            thought = {"text": "I'm a loser.", "at": 0}
             assert requests.post(f"{url}page/thought", json=thought).ok
             for route in "", "v1/model", "metrics", "openapi.json":
                 assert requests.get(url + route).ok, route
