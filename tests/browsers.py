@@ -133,6 +133,11 @@ class Page:
         return until(lambda: self.run(script, selector, words))
 
     def press(self, words, selector="button, summary, label, a"):
+        # The page moves a frame after its bar changes, and a click must not land on the old place.
+        self.driver.execute_async_script(
+            """requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()));
+            setTimeout(arguments[0], 500)"""
+        )
         ActionChains(self.driver, duration=0).click(self.find(selector, words)).perform()
 
     def answer_dialog(self, agree=True):

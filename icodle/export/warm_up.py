@@ -9,7 +9,7 @@ from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
 FILE = Path("assets.extra", "tf_serving_warmup_requests")
 _TEXTS = [
-    "We had soup for lunch.",
+    "The ferry left on time.",
     "<p>I burnt the dinner. Maybe I can\u2019t do anything right.</p>",
     "i should have known better they must think im useless",
 ]

@@ -125,9 +125,10 @@ def test_adversarial_training_learns_from_vectors_that_are_moved_uphill():
     [
         ("cnn", {}, 10_000, (0.15, 0.003)),
         ("cnn", {}, 10_001, (None, None)),
-        ("lstm", {}, 10, (None, None)),
-        ("cnn", {"adversarial": 0}, 10, (0, None)),
-        ("cnn", {"vector_learning_rate": 0}, 10, (0.15, 0)),
+        ("lstm", {}, 1_000, (None, None)),
+        ("cnn", {}, 999, (None, None)),
+        ("cnn", {"adversarial": 0}, 1_000, (0, None)),
+        ("cnn", {"vector_learning_rate": 0}, 1_000, (0.15, 0)),
     ],
 )
 def test_by_default_only_a_cnn_on_small_data_is_trained_adversarially(

@@ -14,8 +14,8 @@ from icodle.training.fitting import loss
 from icodle.training.settings import TrainingSettings
 
 DEFAULT = 0.15
-MAX_EXAMPLES = 10_000
-"""It about doubles the time to train, so by default it is kept for data that is soon overfitted."""
+MIN_EXAMPLES, MAX_EXAMPLES = 1_000, 10_000
+"""On fewer it only slows learning. On more, overfitting is too slight to repay twice the time."""
 RANDOM_VECTOR_RATE = 0.003
 """At the usual rate, random vectors take too many epochs to outgrow the moves."""
 
@@ -23,7 +23,7 @@ RANDOM_VECTOR_RATE = 0.003
 def with_adversarial_defaults(task: Task) -> TrainingSettings:
     """For a network that is trained from the start."""
     chosen = task.training.model_dump(exclude_none=True)
-    if task.model.type == "cnn" and len(task.train) <= MAX_EXAMPLES:
+    if task.model.type == "cnn" and MIN_EXAMPLES <= len(task.train) <= MAX_EXAMPLES:
         chosen.setdefault("adversarial", DEFAULT)
     if chosen.get("adversarial") and task.embedding.source == "random":
         chosen.setdefault("vector_learning_rate", RANDOM_VECTOR_RATE)

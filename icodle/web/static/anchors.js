@@ -26,8 +26,10 @@ export function follow(anchors, edit) {
     const left = before
       .flatMap(([start, end]) => [[start, Math.min(end, from)], [Math.max(start, to) + shift, end + shift]])
       .filter(([start, end]) => start < end);
-    if (before.length && !left.length) anchor.cut = old.slice(before[0][0], before.at(-1)[1]);
     anchor.spans = 2 * lengthOf(left) < anchor.text.length ? [] : left;
+    // It may have been reworded. What is left after backspacing, though, could begin any thought.
+    const atOnce = !anchor.spans.length && 2 * lengthOf(left) < lengthOf(before);
+    if (atOnce) anchor.cut = old.slice(before[0][0], before.at(-1)[1]);
   }
   for (const anchor of anchors.filter(({ spans }) => !spans.length)) {
     anchor.spans = findInserted(anchor.text, edit, anchors) ?? findInserted(anchor.cut, edit, anchors) ?? [];
