@@ -32,11 +32,13 @@ def test_labels_can_be_trained_on_and_leave_out_risk(label):
 
 
 def test_a_higher_confidence_keeps_only_the_surer_rows(label):
-    low, high = (
-        [*map(json.loads, (label(str(c), c) / "labels.jsonl").read_bytes().splitlines())]
-        for c in (0, 0.7)
-    )
-    assert low != high == [row for row in low if row["confidence"] >= 0.7]
+    def kept(name, confidence):
+        lines = (label(name, confidence) / "labels.jsonl").read_bytes().splitlines()
+        return list(map(json.loads, lines))
+
+    low = kept("low", 0)
+    cut = (1 + min(row["confidence"] for row in low)) / 2
+    assert low != kept("high", cut) == [row for row in low if row["confidence"] >= cut]
 
 
 def test_the_sheet_samples_each_class_and_is_never_overwritten(label):
